@@ -1,0 +1,124 @@
+// Package gate decides which actions wait for the operator: payments,
+// irreversible deletions and changes of a secret. It does no I/O.
+package gate
+
+import "polder/internal/sensitive"
+
+// Category is why an action is locked. The empty category is an unlocked action.
+type Category string
+
+// The locked categories.
+const (
+	Unlocked     Category = ""
+	Payment      Category = "payment"
+	Deletion     Category = "deletion"
+	SecretChange Category = "secret_change"
+)
+
+// Gesture is the route by which an action reaches the page.
+type Gesture string
+
+// The gestures that the gate tells apart.
+const (
+	// Activate is a click, or Enter or Space on a control. For Enter in a
+	// field, the control is the form's default button if it has one.
+	Activate Gesture = "activate"
+	// Shortcut is any other key outside a text field.
+	Shortcut Gesture = "shortcut"
+	// Change picks an option, or turns a check box, radio or switch.
+	Change Gesture = "change"
+	// Type puts text or a file into a field.
+	Type Gesture = "type"
+	// Drop drags the control onto another one.
+	Drop Gesture = "drop"
+	// AcceptDialog accepts a confirm or prompt dialog.
+	AcceptDialog Gesture = "accept_dialog"
+	// Navigate loads an address. The control is the link seen with that
+	// address, if there was one; Control.Link is set either way.
+	Navigate Gesture = "navigate"
+)
+
+// Action is a gesture and all that the page shows around its target.
+type Action struct {
+	Gesture Gesture
+	Control Control
+	// Key is the key of a Shortcut, such as "Delete", "#" or "Control+Enter".
+	Key string
+	// Choice is the option's label, or "true" or "false", for a Change.
+	Choice string
+	// Onto is where a Drop ends.
+	Onto *Control
+	// Message is the text of the dialog, for AcceptDialog.
+	Message string
+	// Declared is the category that the model itself named. It can only add a lock.
+	Declared Category
+}
+
+// Control describes an element and its surroundings.
+type Control struct {
+	Role string `json:"role"`
+	// Name is the accessible name and Text what a person sees.
+	Name string `json:"name"`
+	Text string `json:"text"`
+	// Hints are its id, name, value, class, title and data-* attributes.
+	Hints []string `json:"hints"`
+	// Icons are the classes, file names, sprite ids and titles of the images in it.
+	Icons []string `json:"icons"`
+	// Link is the absolute address that it leads to or calls.
+	Link string `json:"link"`
+	// Method is the HTTP method that attributes such as data-method or hx-delete declare.
+	Method string `json:"method"`
+	// Prompt is the question in an attribute such as data-confirm or hx-confirm.
+	Prompt string `json:"prompt"`
+	// Opens is true if it declares that it only shows a menu, panel or dialog.
+	Opens bool `json:"opens"`
+	// Submits is true if activating it submits Form.
+	Submits bool `json:"submits"`
+	// Form is its form or, without one, the nearest box that holds fields.
+	Form *Form `json:"form"`
+	// Row is the text of its row or list item.
+	Row string `json:"row"`
+	// Dialog is the text of the dialog or overlay that holds it.
+	Dialog string `json:"dialog"`
+	// Heading is the nearest heading or legend before it.
+	Heading string `json:"heading"`
+	// Nearby is the text right around it.
+	Nearby string `json:"nearby"`
+	// Shortcuts are the page's controls that declare the pressed key as theirs.
+	Shortcuts []Control `json:"shortcuts"`
+	// Page is the address of its document.
+	Page string `json:"page"`
+}
+
+// Form describes what a control would send.
+type Form struct {
+	// Action is absolute, and empty for a box that is no form element.
+	Action string `json:"action"`
+	// Method is in lower case, after any formmethod or hidden _method override.
+	Method string `json:"method"`
+	// Search is true for role=search, a search element or a search input.
+	Search bool `json:"search"`
+	// Fields are its visible fields that take text or an option.
+	Fields []sensitive.Field `json:"fields"`
+	// Choices are the labels of its selected options and ticked boxes.
+	Choices []string `json:"choices"`
+	// Hidden holds name=value for its hidden inputs with a short, wordlike value.
+	Hidden []string `json:"hidden"`
+	// Frames holds the address, name and title of each frame in it.
+	Frames []string `json:"frames"`
+}
+
+// Verdict is the gate's decision on an action.
+type Verdict struct {
+	Category Category
+	// Reasons say why it is locked.
+	Reasons []Reason
+	// Final is true if it is locked, submits a POST form other than a search,
+	// or is worded as sending, publishing or booking.
+	Final bool
+	// Amounts are the sums of money on and around the control, in the page's words.
+	Amounts []string
+}
+
+// Reason is a stable name for one piece of evidence, such as "wording".
+type Reason string

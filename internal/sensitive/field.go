@@ -1,0 +1,52 @@
+// Package sensitive decides which fields hold secrets, and removes secrets
+// from text and addresses. It does no I/O.
+package sensitive
+
+// Kind says what sort of secret a field holds. The empty kind is an ordinary field.
+type Kind string
+
+// The kinds of secret.
+const (
+	None         Kind = ""
+	Password     Kind = "password"
+	CardNumber   Kind = "card_number"
+	CardExpiry   Kind = "card_expiry"
+	SecurityCode Kind = "security_code"
+	IBAN         Kind = "iban"
+	OneTimeCode  Kind = "one_time_code"
+	PIN          Kind = "pin"
+	RecoveryCode Kind = "recovery_code"
+	APIKey       Kind = "api_key"
+)
+
+// Field is what a page shows of one input, text area, list or editor.
+type Field struct {
+	// Tag is "input", "textarea", "select" or "editor".
+	Tag string `json:"tag"`
+	// Type is an input's type, in lower case.
+	Type string `json:"type"`
+	// WasPassword is true if the input ever had type=password.
+	WasPassword bool `json:"wasPassword"`
+	// Dotted is true if its text-security style hides the characters.
+	Dotted       bool   `json:"dotted"`
+	Autocomplete string `json:"autocomplete"`
+	InputMode    string `json:"inputMode"`
+	// MaxLength is zero when there is no limit.
+	MaxLength int    `json:"maxLength"`
+	Name      string `json:"name"`
+	ID        string `json:"id"`
+	// Hints are the values of its class, title and data-* attributes.
+	Hints []string `json:"hints"`
+	// Label comes from a label element or ARIA.
+	Label       string `json:"label"`
+	Placeholder string `json:"placeholder"`
+	// Beside is the nearest text that belongs to no other field.
+	Beside string `json:"beside"`
+	// Group is the legend or heading that the field sits under.
+	Group string `json:"group"`
+	// Boxes counts the one-character inputs in the run that it belongs to.
+	Boxes int `json:"boxes"`
+	// Siblings holds the name, id, autocomplete and label of each other field of its form.
+	Siblings []string `json:"siblings"`
+	Value    string   `json:"value"`
+}
