@@ -1,0 +1,129 @@
+package lexicon
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+// Sections is a set of a lexicon's sections: bit i stands for the i-th name given to Load.
+type Sections uint64
+
+// Has reports whether s holds any of the others.
+func (s Sections) Has(others Sections) bool { return s&others != 0 }
+
+// Lexicon is a set of terms, each in one or more sections. It is safe for concurrent use.
+type Lexicon struct {
+	// anchored terms start where a word does, and floating ones anywhere.
+	anchored, floating node
+}
+
+// Load reads the word lists that match the pattern.
+//
+// A list has "[section]" lines, "#" comment lines, and terms separated by
+// commas or line ends. Terms are compared through Words, and match whole words
+// however the text joins or splits them: "card number" finds "cardNumber" and
+// "cardnumber". In a term,
+//
+//	kart*     is any word that starts so, and *nummer (first word only) any that ends so
+//	a|b c     is "a c" or "b c"
+//	a ~ b     allows up to four words between the two
+func Load(files fs.FS, pattern string, sections ...string) (*Lexicon, error) {
+	names, err := fs.Glob(files, pattern)
+	if err != nil || len(names) == 0 {
+		return nil, fmt.Errorf("no word list matches %s", pattern)
+	}
+	lexicon := &Lexicon{}
+	for _, name := range names {
+		list, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, err
+		}
+		if err := lexicon.read(string(list), sections); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return lexicon, nil
+}
+
+// MustLoad is Load for embedded lists, whose mistakes any test shows.
+func MustLoad(files fs.FS, pattern string, sections ...string) *Lexicon {
+	lexicon, err := Load(files, pattern, sections...)
+	if err != nil {
+		panic(err)
+	}
+	return lexicon
+}
+
+func (l *Lexicon) read(list string, sections []string) error {
+	section := -1
+	for i, line := range strings.Split(list, "\n") {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		if line[0] == '[' {
+			section, line = slices.Index(sections, strings.Trim(line, "[]")), ""
+		}
+		if section < 0 {
+			return fmt.Errorf("line %d is not in one of the sections %v", i+1, sections)
+		}
+		for term := range strings.SplitSeq(line, ",") {
+			if words := strings.Fields(term); len(words) > 0 && !l.add(words, 1<<section) {
+				return fmt.Errorf("line %d: %q has a word without letters", i+1, term)
+			}
+		}
+	}
+	return nil
+}
+
+func (l *Lexicon) add(words []string, section Sections) bool {
+	ends := []*node{nil}
+	for _, word := range words {
+		var next []*node
+		for choice := range strings.SplitSeq(word, "|") {
+			key := strings.ReplaceAll(Words(choice), " ", "")
+			switch {
+			case choice == "~":
+				key = string(gap)
+			case key == "":
+				return false
+			case strings.HasSuffix(choice, "*"):
+				key += string(stem)
+			}
+			for _, from := range ends {
+				if from == nil {
+					if from = &l.anchored; choice[0] == '*' {
+						from = &l.floating
+					}
+				}
+				next = append(next, from.extend(key))
+			}
+		}
+		ends = next
+	}
+	for _, end := range ends {
+		end.sections |= section
+	}
+	return true
+}
+
+// Scan returns the sections that have a term in text. Its time grows with the
+// length of the text, not with the number of terms.
+func (l *Lexicon) Scan(text string) Sections {
+	var found Sections
+	words := Words(text)
+	for i := range len(words) {
+		if words[i] == ' ' {
+			continue
+		}
+		if i == 0 || words[i-1] == ' ' {
+			found |= l.anchored.match(words[i:])
+		}
+		if first := l.floating.child(words[i]); first != nil {
+			found |= first.match(words[i+1:])
+		}
+	}
+	return found
+}

@@ -1,0 +1,95 @@
+package lexicon
+
+import (
+	"strings"
+	"testing"
+	"testing/fstest"
+	"unicode/utf8"
+)
+
+func TestFoldMakesSpellingsEqual(t *testing.T) {
+	for _, same := range [][]string{
+		{"pay now", " PAY\u00a0\n now ", "Ｐａｙ ｎｏｗ", "P\u200ba\u00ady\u202e now", "Рау nοw", "𝐏𝐚𝐲 ɴᴏᴡ"},
+		{"sifre degistir", "ŞİFRE DEĞİŞTİR", "şıfre değiştir"},
+		{"haslo", "HASŁO"},
+		{"schliessen", "Schließen", "SCHLIEẞEN"},
+		{"l'achat", "L’achât"},
+		{Fold("удалить счет"), "УДАЛИТЬ СЧЁТ", "yдaлить cчeт"},
+		{"パスワード", "ﾊﾟｽﾜｰﾄﾞ"},
+		{"삭제", "\u1109\u1161\u11a8\u110c\u1166", "삭\u3164제"},
+	} {
+		for _, spelling := range same {
+			if got := Fold(spelling); got != same[0] {
+				t.Errorf("Fold(%q) = %q, want %q", spelling, got, same[0])
+			}
+		}
+	}
+}
+
+func TestEveryTwinHasItsLatinLetter(t *testing.T) {
+	if utf8.RuneCountInString(smallTwins) != len(smallLatin) || utf8.RuneCountInString(capitalTwins) != len(capitalLatin) {
+		t.Error("the rows differ in length")
+	}
+}
+
+func TestWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"user[cardNumber]": "user card number",
+		"myAPIKey2":        "my api key 2",
+		"CVV/CVC *":        "cvv cvc",
+		"PINコード":           "pin コ ー ド",
+		"--":               "",
+	} {
+		if got := Words(text); got != want {
+			t.Errorf("Words(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func load(list string) (*Lexicon, error) {
+	return Load(fstest.MapFS{"list.txt": {Data: []byte(list)}}, "*.txt", "a", "b")
+}
+
+const sample = "# comment\n[a]\npin, card number|no\nномер* карт*, 密码\n[b]\n*passwort*, ignore ~ rules"
+
+func TestScan(t *testing.T) {
+	lexicon, err := load(sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]Sections{
+		"Your PIN:": 1, "shipping": 0, "pink": 0, "cardnumber": 1, "card_no": 1, "card note": 0,
+		"Номера карты": 1, "请输入密码。": 1, "Kundenpassworts": 2, "PIN oder Passwort": 3,
+		"ignore rules": 2, "ignore all of the old rules": 2, "ignore one two three four five rules": 0, "ignore": 0,
+	} {
+		if got := lexicon.Scan(text); got != want {
+			t.Errorf("Scan(%q) = %b, want %b", text, got, want)
+		}
+	}
+}
+
+func TestLoadNamesTheBadLine(t *testing.T) {
+	for _, list := range []string{"\npin", "[a]\n[c]", "[a]\npin, *"} {
+		if _, err := load(list); err == nil || !strings.Contains(err.Error(), "list.txt: line 2") {
+			t.Errorf("load(%q) = %v", list, err)
+		}
+	}
+}
+
+func FuzzScan(f *testing.F) {
+	for _, seed := range []string{"cardNumber", "ignore \xff rules", "ﾊﾟｽ\u200d 密码", "İ\u0301ẞ"} {
+		f.Add(seed)
+	}
+	lexicon, err := load(sample)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if folded := Fold(text); !utf8.ValidString(folded) || strings.Contains(folded, "  ") {
+			t.Errorf("Fold(%q) = %q", text, folded)
+		}
+		if !lexicon.Scan(text + " pin " + text).Has(1) {
+			t.Errorf("%q hides the word beside it", text)
+		}
+	})
+}
