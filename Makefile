@@ -1,0 +1,91 @@
+# `make help` lists the targets. docs/packaging.md explains those that make a release.
+
+PREFIX ?= /usr/local
+DESTDIR ?=
+
+# sudo drops Go's usual place from PATH.
+export PATH := $(PATH):/usr/local/go/bin
+
+described := $(shell sh internal/version/describe.sh)
+VERSION := $(word 1,$(described))
+export SOURCE_DATE_EPOCH ?= $(word 2,$(described))
+
+# Whatever the environment could change in a binary is fixed here.
+go_build := CGO_ENABLED=0 GOOS=linux GOAMD64=v1 GOARM64=v8.0 GOFLAGS=-mod=readonly GOWORK=off \
+	go build -trimpath -buildvcs=false
+shipped := -ldflags '-s -w -X polder/internal/version.stamp=$(VERSION)' ./cmd/polder ./cmd/polder-mcp
+deps := sh .ci/deps.sh
+tool := sh .ci/tool.sh
+dist := .cache/polder-dist
+
+.NOTPARALLEL:
+.PHONY: build help demo test bench corpus install uninstall clean \
+	lint lint-go lint-shell lint-man lint-js lint-workflows \
+	packages lint-packages reproducible repos matrix image $(dist)
+
+build: ## Build bin/polder and bin/polder-mcp
+	@$(deps) build
+	$(go_build) -o bin/ $(shipped)
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
+
+demo: build ## Run the whole job on a built-in shop
+	@$(deps) run
+	bin/polder demo
+
+test: ## Run every test, with the race detector
+	@$(deps) build run test repos
+	CGO_ENABLED=1 go test -race -timeout 20m ./...
+
+bench: ## Measure speed and the size of results
+	@$(deps) build run
+	go run ./tests/bench
+
+corpus: ## Score the rules on the data in CORPUS=DIR
+	@test -d '$(CORPUS)' || { echo 'Name the folder that holds the data: make corpus CORPUS=DIR' >&2; exit 2; }
+	@$(deps) build run
+	POLDER_CORPUS="$$(realpath '$(CORPUS)')" go test -tags corpus -run Corpus -timeout 60m -v ./...
+
+clean: ## Remove all that was built
+	rm -rf bin dist .cache .lint/node_modules observe.png
+
+## Linters
+
+lint: lint-go lint-shell lint-man lint-js lint-workflows ## Lint Go, shell, manual pages, page scripts and workflows
+
+lint-go:
+	@$(deps) build
+	go vet -tags corpus ./...
+	$(tool) golangci-lint run
+
+lint-shell:
+	@$(deps) lint
+	find . -name node_modules -prune -o -name .cache -prune -o -name '*.sh' -print0 | xargs -0 shellcheck -x .ci/run
+
+lint-man:
+	@$(deps) lint
+	find man -name '*.[1-8]' -print0 | xargs -0 mandoc -T lint -W warning
+
+lint-js: .lint/node_modules
+	.lint/node_modules/.bin/eslint --config .lint/eslint.config.js --max-warnings 0 internal/pagescript/js
+	.lint/node_modules/.bin/tsc --project .lint
+
+.lint/node_modules: .lint/package-lock.json
+	@$(deps) build lint
+	cd .lint && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+lint-workflows:
+	@$(deps) build lint
+	$(tool) actionlint .github/workflows/*.yml
+
+## Installing and packaging
+
+$(dist):
+	@$(deps) build
+	$(go_build) -o $@ ./cmd/polder-dist
+
+image: packages ## Build the hosted container image
+	@$(deps) containers
+	containers/image/build.sh
