@@ -3,6 +3,7 @@ package lexicon
 import (
 	"fmt"
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -112,18 +113,41 @@ func (l *Lexicon) add(words []string, section Sections) bool {
 // Scan returns the sections that have a term in text. Its time grows with the
 // length of the text, not with the number of terms.
 func (l *Lexicon) Scan(text string) Sections {
-	var found Sections
-	words := Words(text)
-	for i := range len(words) {
-		if words[i] == ' ' {
-			continue
-		}
-		if i == 0 || words[i-1] == ' ' {
-			found |= l.anchored.match(words[i:])
-		}
-		if first := l.floating.child(words[i]); first != nil {
-			found |= first.match(words[i+1:])
+	var all Sections
+	for at := range l.matches(Words(text)) {
+		all |= at.all
+	}
+	return all
+}
+
+// Terms yields the sections of each term in text, in order. It leaves out a term
+// that lies within a longer one, so "postal code" can be an exception to "code".
+func (l *Lexicon) Terms(text string) iter.Seq[Sections] {
+	return func(yield func(Sections) bool) {
+		words := Words(text)
+		unread := len(words)
+		for at := range l.matches(words) {
+			if at.unread < unread {
+				if unread = at.unread; !yield(at.longest) {
+					return
+				}
+			}
 		}
 	}
-	return found
+}
+
+// matches yields what starts at each position of words where some term does.
+func (l *Lexicon) matches(words string) iter.Seq[found] {
+	return func(yield func(found) bool) {
+		for i := range len(words) {
+			var at found
+			if i == 0 || words[i-1] == ' ' {
+				l.anchored.match(words[i:], &at)
+			}
+			l.floating.child(words[i]).match(words[i+1:], &at)
+			if at.all != 0 && !yield(at) {
+				return
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -65,6 +66,17 @@ func TestScan(t *testing.T) {
 		if got := lexicon.Scan(text); got != want {
 			t.Errorf("Scan(%q) = %b, want %b", text, got, want)
 		}
+	}
+}
+
+func TestTermsLeavesOutThoseWithinALongerOne(t *testing.T) {
+	lexicon, err := load("[a]\ncode, code word\n[b]\npostal code")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := slices.Collect(lexicon.Terms("code, postal code, postal code word"))
+	if want := []Sections{1, 2, 2, 1}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -50,27 +50,44 @@ func (n *node) extend(key string) *node {
 	return n
 }
 
-// match returns the sections of the terms that continue from n at the start of words.
-func (n *node) match(words string) Sections {
-	var found Sections
+// found is the terms that start at one position.
+type found struct {
+	all, longest Sections
+	// unread counts the bytes after the longest.
+	unread int
+}
+
+func (f *found) add(sections Sections, unread int) {
+	switch {
+	case sections == 0:
+	case f.all == 0 || unread < f.unread:
+		f.longest, f.unread = sections, unread
+	case unread == f.unread:
+		f.longest |= sections
+	}
+	f.all |= sections
+}
+
+// match adds the terms that continue from n, which may be nil, at the start of words.
+func (n *node) match(words string, to *found) {
 	for n != nil {
 		if n.afterStem != nil {
-			found |= n.afterStem.match(restAfterWord(words))
+			n.afterStem.match(restAfterWord(words), to)
 		}
 		if words == "" {
-			return found | n.sections
+			to.add(n.sections, 0)
+			return
 		}
 		if words[0] == ' ' {
-			found |= n.sections
+			to.add(n.sections, len(words))
 			for skipped, rest := 0, words; n.afterGap != nil && skipped <= maxGapWords && rest != ""; skipped++ {
-				found |= n.afterGap.match(rest)
+				n.afterGap.match(rest, to)
 				rest = restAfterWord(rest[1:])
 			}
 			words = words[1:]
 		}
 		n, words = n.child(words[0]), words[1:]
 	}
-	return found
 }
 
 // maxWordBytes keeps one endless word from making a scan quadratic.
