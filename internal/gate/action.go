@@ -13,6 +13,8 @@ const (
 	Payment      Category = "payment"
 	Deletion     Category = "deletion"
 	SecretChange Category = "secret_change"
+	// Confirmation is a yes to a question of the page that does not say what is at stake.
+	Confirmation Category = "confirmation"
 )
 
 // Gesture is the route by which an action reaches the page.
@@ -43,6 +45,7 @@ type Action struct {
 	Gesture Gesture
 	Control Control
 	// Key is the key of a Shortcut, such as "Delete", "#" or "Control+Enter".
+	// It is "Enter" for an Activate that is Enter in a field.
 	Key string
 	// Choice is the option's label, or "true" or "false", for a Change.
 	Choice string
@@ -74,6 +77,9 @@ type Control struct {
 	Opens bool `json:"opens"`
 	// Submits is true if activating it submits Form.
 	Submits bool `json:"submits"`
+	// Deferred is true for a list or box that has no onchange or onclick
+	// attribute and whose form has a visible submit button: the button acts, not it.
+	Deferred bool `json:"deferred"`
 	// Form is its form or, without one, the nearest box that holds fields.
 	Form *Form `json:"form"`
 	// Row is the text of its row or list item.
@@ -107,18 +113,3 @@ type Form struct {
 	// Frames holds the address, name and title of each frame in it.
 	Frames []string `json:"frames"`
 }
-
-// Verdict is the gate's decision on an action.
-type Verdict struct {
-	Category Category
-	// Reasons say why it is locked.
-	Reasons []Reason
-	// Final is true if it is locked, submits a POST form other than a search,
-	// or is worded as sending, publishing or booking.
-	Final bool
-	// Amounts are the sums of money on and around the control, in the page's words.
-	Amounts []string
-}
-
-// Reason is a stable name for one piece of evidence, such as "wording".
-type Reason string

@@ -1,0 +1,113 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"polder/internal/sensitive"
+)
+
+// sentForm reads the form that a control sends. Pages built by scripts have
+// no submit buttons, so any worded button among the fields may be the one.
+func sentForm(t target) evidence {
+	if t.Control.Form == nil || t.saysOnly(aside) || !t.Submits && t.isBlank() {
+		return nil
+	}
+	var found evidence
+	kinds := make([]sensitive.Kind, len(t.form.Fields))
+	for i, field := range t.form.Fields {
+		kinds[i] = sensitive.Classify(field)
+	}
+	if t.Submits || !t.isHarmless() || t.says(changes) {
+		found.addIf(slices.ContainsFunc(kinds, isPaymentDetail), ByCardFields, Payment)
+		found.addIf(code(t.form.Frames...).has(codeFrame) && !t.saysOnly(basket), ByPayFrame, Payment)
+		found.addIf(setsSecret(t, kinds), BySecretField, SecretChange)
+	}
+	if !t.Submits && !t.isNeutral() {
+		return found
+	}
+	for _, choice := range t.form.Choices {
+		option := prose(choice)
+		for _, category := range orderIn(option) {
+			found.addIf(category != Payment || option.is(1, pay), ByChoice, category)
+		}
+	}
+	if t.Submits && !isSignIn(t) {
+		found.add(ByAddress, addressed(t)...)
+		var hidden address
+		for _, pair := range t.form.Hidden {
+			hidden.verbs = append(hidden.verbs, verbOf(pair))
+		}
+		found.add(ByMarkup, hidden.acts()...)
+	}
+	return found
+}
+
+func isPaymentDetail(kind sensitive.Kind) bool {
+	return kind == sensitive.CardNumber || kind == sensitive.SecurityCode || kind == sensitive.IBAN
+}
+
+// setsSecret tells a form that replaces a secret from one that signs in or up.
+func setsSecret(t target, kinds []sensitive.Kind) bool {
+	var passwords, fresh, old, others int
+	for i, field := range t.form.Fields {
+		label := fieldLabel(field)
+		switch {
+		case kinds[i] == sensitive.Password || kinds[i] == sensitive.PIN:
+			passwords++
+			if strings.Contains(field.Autocomplete, "new-password") || label.has(newValue) {
+				fresh++
+			} else if strings.Contains(field.Autocomplete, "current-password") || label.has(oldValue) {
+				old++
+			}
+		case kinds[i] == sensitive.APIKey, kinds[i] == sensitive.None && label.is(2, secret) && isContact(field):
+			others++
+		}
+	}
+	switch {
+	case old > 0 && fresh > 0 && !t.saysOnly(signsIn, signsUp):
+		return true
+	case isSignUp(t), isSignIn(t) && (passwords < 2 || t.saysOnly(signsIn) && fresh < 2):
+		return false
+	}
+	return fresh > 0 || passwords > 1 || others > 0 || passwords > 0 && t.says(changes)
+}
+
+// isContact recognises the field of a recovery address or number.
+func isContact(field sensitive.Field) bool {
+	return field.Tag == "input" && (field.Type == "email" || field.Type == "tel" ||
+		strings.Contains(strings.ToLower(field.Label+field.Name), "mail"))
+}
+
+func fieldLabel(field sensitive.Field) text {
+	if label := proseWords(field.Label + " " + field.Placeholder); len(label) > 0 {
+		return label
+	}
+	return code(field.Name, field.ID)
+}
+
+func isSignIn(t target) bool { return t.isFor(signsIn) }
+
+func isSignUp(t target) bool { return t.isFor(signsUp) }
+
+// isFor reports whether the label, heading or address of a form names that
+// purpose, while its heading names no locked one.
+func (t target) isFor(purpose sense) bool {
+	heading := prose(t.Heading)
+	if len(meaning(heading)) > 0 && !t.saysOnly(purpose) && purpose == signsIn {
+		return false
+	}
+	last := t.action.lastWorded()
+	return t.saysOnly(purpose) || heading.has(purpose) && !heading.has(secret) ||
+		last >= 0 && t.action.segments[last].has(purpose)
+}
+
+// asksAmount reports whether the form has a field for a sum of money.
+func asksAmount(form Form) bool {
+	return slices.ContainsFunc(form.Fields, func(field sensitive.Field) bool {
+		return fieldLabel(field).has(amountLabel) || strings.Contains(field.Autocomplete, "transaction-amount")
+	})
+}
+
+// isSmall reports whether a form is short enough to be all under its nearest heading.
+func isSmall(form Form) bool { return len(form.Fields) <= 4 }

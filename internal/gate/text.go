@@ -1,0 +1,102 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+)
+
+// text is the folded words of a label, a sentence or an identifier.
+type text []string
+
+// maxWords bounds the work on one text, however much a page supplies.
+const maxWords = 400
+
+// prose reads what a person reads, with the exceptions blanked out.
+func prose(written string) text {
+	t := text(proseWords(written))
+	t = t[:min(len(t), maxWords)]
+	for _, found := range t.find(except) {
+		clear(t[found.start:found.end])
+	}
+	return t
+}
+
+// code reads identifiers, such as class names.
+func code(identifiers ...string) text {
+	var t text
+	for _, identifier := range identifiers {
+		if len(t) > 0 {
+			t = append(t, "") // no phrase runs from one identifier into the next
+		}
+		t = append(t, codeWords(identifier)...)
+	}
+	return t[:min(len(t), maxWords)]
+}
+
+func (t text) find(senses ...sense) []span {
+	if len(t) == 0 {
+		return nil
+	}
+	var found []span
+	for _, s := range senses {
+		for _, p := range vocabulary()[s] {
+			found = append(found, p.findAll(t)...)
+		}
+	}
+	return found
+}
+
+// has reports whether the text holds a phrase of any of the senses.
+func (t text) has(senses ...sense) bool { return len(t.find(senses...)) > 0 }
+
+// is reports whether such a phrase is the whole text, give or take that many words.
+func (t text) is(spare int, senses ...sense) bool {
+	return slices.ContainsFunc(t.find(senses...), func(s span) bool {
+		return length(t[:s.start])+length(t[s.end:]) <= spare*wordLength
+	})
+}
+
+// orders reports whether such a phrase stands where an imperative does: first
+// or, as in German, Turkish and Japanese, last.
+func (t text) orders(senses ...sense) bool {
+	const verbEnding = 3 // syllables, as in 削除します
+	return slices.ContainsFunc(t.find(senses...), func(s span) bool {
+		after := t[s.end:]
+		return s.start == 0 || len(after) == 0 || isSyllable(t[s.start]) && length(after) <= verbEnding
+	})
+}
+
+func (t text) longerThan(words int) bool { return length(t) > words*wordLength }
+
+// sentence is a part of a longer text.
+type sentence struct {
+	text
+	asks bool
+}
+
+func sentences(written string) []sentence {
+	const maxSentences = 24
+	var all []sentence
+	for written != "" && len(all) < maxSentences {
+		part, asks := written, false
+		if end := sentenceEnd(written); end >= 0 {
+			part = written[:end]
+			asks = strings.HasSuffix(part, "?") || strings.HasSuffix(part, "？")
+		}
+		written = written[len(part):]
+		if t := prose(part); len(t) > 0 {
+			all = append(all, sentence{t, asks})
+		}
+	}
+	return all
+}
+
+// sentenceEnd skips the full stops inside "report.pdf" and "4.99".
+func sentenceEnd(written string) int {
+	for i, r := range written {
+		if strings.ContainsRune("?!\n？！。", r) || strings.HasPrefix(written[i:], ". ") {
+			return i + len(string(r))
+		}
+	}
+	return -1
+}

@@ -1,0 +1,130 @@
+package gate
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A sense is what the entries of a section of the word files mean.
+type sense string
+
+// The sections of each language's file.
+const (
+	pay          sense = "pay"          // pays by itself
+	priced       sense = "priced"       // pays if there is a price
+	paying       sense = "paying"       // announces a payment
+	amountLabel  sense = "amount"       // labels a field for a sum
+	deletes      sense = "delete"       // destroys
+	removes      sense = "remove"       // destroys, or only takes off a list
+	deleting     sense = "deleting"     // announces a deletion
+	irreversible sense = "irreversible" // warns that there is no way back
+	bin          sense = "bin"          // where deleted things go
+	basket       sense = "basket"       // a shop's basket
+	transient    sense = "transient"    // costs nothing to lose
+	lasting      sense = "lasting"      // outweighs transient and basket
+	secret       sense = "secret"       // names a secret
+	changes      sense = "change"       // with a secret: changes it, given a new value
+	revokes      sense = "revoke"       // with a secret: changes it at once
+	rekeys       sense = "rekey"        // changes a secret by itself
+	newValue     sense = "new"          // labels a field for a new password
+	oldValue     sense = "current"      // labels a field for the present one
+	proceeds     sense = "proceed"      // agrees without saying to what
+	aside        sense = "aside"        // never commits the form or dialog that it is in
+	step         sense = "step"         // is harmless beside a price or a question
+	searches     sense = "search"       // starts a search
+	signsIn      sense = "sign-in"      // opens a session
+	signsUp      sense = "sign-up"      // opens an account
+	leaves       sense = "leave"        // is often sent as DELETE, and harmless
+	sends        sense = "send"         // is final without being locked
+	topic        sense = "topic"        // makes a link a title, not an order
+	sure         sense = "sure"         // a whole question that says nothing
+	except       sense = "except"       // is blanked out before any other match
+)
+
+// The sections of code.txt.
+const (
+	codeDelete  sense = "code-delete"
+	codePay     sense = "code-pay"
+	codePaying  sense = "code-paying"
+	codeSecret  sense = "code-secret"
+	codeBin     sense = "code-bin"
+	codeWallet  sense = "code-wallet"
+	codeFrame   sense = "code-frame"
+	codeBasket  sense = "code-basket"
+	codeAside   sense = "code-aside"
+	codeReading sense = "code-reading"
+	codeVerbKey sense = "code-verb-key"
+	notice      sense = "notice"
+)
+
+var languageSenses = []sense{
+	pay, priced, paying, amountLabel, deletes, removes, deleting, irreversible, bin, basket, transient,
+	lasting, secret, changes, revokes, rekeys, newValue, oldValue, proceeds, aside, step, searches,
+	signsIn, signsUp, leaves, sends, topic, sure, except,
+}
+
+var codeSenses = []sense{
+	codeDelete, codePay, codePaying, codeSecret, codeBin, codeWallet, codeFrame, codeBasket,
+	codeAside, codeReading, codeVerbKey, notice,
+}
+
+//go:embed words/*.txt
+var wordFiles embed.FS
+
+// vocabulary holds all languages at once: pages mix them, and mislabel them.
+var vocabulary = sync.OnceValue(func() map[sense][]phrase {
+	phrases, err := loadWords(wordFiles, "words/*.txt")
+	if err != nil {
+		panic(err) // the files are embedded, so any test finds the mistake first
+	}
+	return phrases
+})
+
+func loadWords(files fs.FS, pattern string) (map[sense][]phrase, error) {
+	names, err := fs.Glob(files, pattern)
+	if err != nil {
+		return nil, err
+	}
+	phrases := map[sense][]phrase{}
+	for _, name := range names {
+		content, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, err
+		}
+		if err := readWords(string(content), phrases); err != nil {
+			return nil, fmt.Errorf("%s:%w", name, err)
+		}
+	}
+	return phrases, nil
+}
+
+func readWords(content string, into map[sense][]phrase) error {
+	var section sense
+	for i, line := range strings.Split(content, "\n") {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		if line[0] == '[' {
+			section, line = sense(strings.Trim(line, "[]")), ""
+		}
+		if !slices.Contains(languageSenses, section) && !slices.Contains(codeSenses, section) {
+			return fmt.Errorf("%d: not in a known section; these are %v", i+1, languageSenses)
+		}
+		for entry := range strings.SplitSeq(line, ",") {
+			if entry = strings.TrimSpace(entry); entry == "" {
+				continue
+			}
+			parsed, err := parsePhrase(entry)
+			if err != nil {
+				return fmt.Errorf("%d: %q: %w", i+1, entry, err)
+			}
+			into[section] = append(into[section], parsed)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+package gate
+
+import (
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func TestEveryLanguageHasEverySection(t *testing.T) {
+	names, err := fs.Glob(wordFiles, "words/??.txt")
+	if err != nil || len(names) < 16 {
+		t.Fatalf("found %d languages: %v", len(names), err)
+	}
+	for _, name := range names {
+		phrases, err := loadWords(wordFiles, name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range []sense{pay, priced, deletes, removes, transient, secret, changes, revokes, proceeds, aside, step, sends} {
+			if len(phrases[s]) == 0 {
+				t.Errorf("%s has no [%s]", name, s)
+			}
+		}
+	}
+}
+
+func TestMistakeInAWordFileNamesItsLine(t *testing.T) {
+	for _, content := range []string{"\npay", "\n[payy]", "[pay]\npay ~", "[pay]\npay||buy", "[pay]\npay ^now"} {
+		_, err := loadWords(fstest.MapFS{"xx.txt": {Data: []byte(content)}}, "*.txt")
+		if err == nil || !strings.HasPrefix(err.Error(), "xx.txt:2: ") {
+			t.Errorf("%q: %v", content, err)
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package gate
+
+// meaning returns the categories that a label's own words put it in.
+func meaning(label text) []Category {
+	var categories []Category
+	if label.has(pay) {
+		categories = append(categories, Payment)
+	}
+	destroys := (label.has(deletes, removes) || label.has(proceeds) && label.has(deleting)) && !isTransient(label)
+	if destroys {
+		categories = append(categories, Deletion)
+	}
+	if label.has(rekeys) || label.has(secret) && (destroys || label.has(changes, revokes)) {
+		categories = append(categories, SecretChange)
+	}
+	return categories
+}
+
+// isTransient reports whether a text is about a filter, a basket or the like,
+// and about nothing that lasts.
+func isTransient(t text) bool { return t.has(transient, basket) && !t.has(lasting, secret) }
+
+// orderIn is meaning for texts that are more often names than orders: options,
+// rows and the titles of links. Only an imperative counts.
+func orderIn(label text) []Category {
+	const longestOrder = 8
+	if label.longerThan(longestOrder) || label.has(topic) ||
+		!label.orders(pay, deletes, removes, rekeys, changes, revokes) {
+		return nil
+	}
+	return meaning(label)
+}
+
+// announced returns the categories of what a heading or a sentence says will happen.
+func announced(t text) []Category {
+	categories := meaning(t)
+	if t.has(deleting) && !isTransient(t) {
+		categories = append(categories, Deletion)
+	}
+	// "Delete this payment?" names a payment without making one.
+	if len(categories) == 0 && t.has(paying) {
+		categories = append(categories, Payment)
+	}
+	return categories
+}
+
+// asked returns the categories of what a dialog asks. Its questions count
+// most: "Delete it? You will not be charged again" is a deletion.
+func asked(dialog string, onlyQuestions bool) []Category {
+	var questions, statements []Category
+	for _, s := range sentences(dialog) {
+		if s.asks {
+			questions = append(questions, announced(s.text)...)
+		} else if !onlyQuestions {
+			statements = append(statements, announced(s.text)...)
+		}
+	}
+	if len(questions) > 0 {
+		return questions
+	}
+	if len(statements) == 0 && !onlyQuestions && hasAmount(dialog) && prose(dialog).has(priced, proceeds) {
+		return []Category{Payment}
+	}
+	return statements
+}
+
+// warns reports whether a dialog says that much is at stake, but not what.
+func warns(dialog string) bool {
+	const barelyMore = 8 // words: a title and two buttons
+	whole := prose(dialog)
+	for _, s := range sentences(dialog) {
+		if s.has(sure) && !whole.longerThan(barelyMore) {
+			return true
+		}
+	}
+	return whole.has(irreversible) && !isTransient(whole)
+}
