@@ -149,9 +149,8 @@ func open(path string) (*os.File, error) {
 // checkPrivate refuses a profile that another account could read or replace.
 func checkPrivate(file *os.File) error {
 	path := file.Name()
-	info, errFile := file.Stat()
-	dir, errDir := os.Stat(filepath.Dir(path))
-	if err := cmp.Or(errFile, errDir); err != nil {
+	info, err := file.Stat()
+	if err != nil {
 		return unusable(err)
 	}
 	switch owner, _ := info.Sys().(*syscall.Stat_t); {
@@ -163,9 +162,19 @@ func checkPrivate(file *os.File) error {
 	case info.Mode().Perm()&0o077 != 0:
 		return refusal.New(refusal.ProfileInvalid, "%s has mode %o, which opens it to other accounts", path, info.Mode().Perm()).
 			WithFix("Make it private.").WithCommand("chmod 600 %s", shell.Quote(path))
-	case dir.Mode().Perm()&0o022 != 0 && dir.Mode()&fs.ModeSticky == 0:
-		return refusal.New(refusal.ProfileInvalid, "%s has mode %o, so other accounts can replace the profile", filepath.Dir(path), dir.Mode().Perm()).
-			WithFix("Make it private.").WithCommand("chmod 700 %s", shell.Quote(filepath.Dir(path)))
+	}
+	return CheckDir(filepath.Dir(path))
+}
+
+// CheckDir refuses a directory in which another account could replace a profile.
+func CheckDir(dir string) error {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return unusable(err)
+	}
+	if info.Mode().Perm()&0o022 != 0 && info.Mode()&fs.ModeSticky == 0 {
+		return refusal.New(refusal.ProfileInvalid, "%s has mode %o, so other accounts can replace the profile", dir, info.Mode().Perm()).
+			WithFix("Make it private.").WithCommand("chmod 700 %s", shell.Quote(dir))
 	}
 	return nil
 }

@@ -119,6 +119,11 @@ func (p *Profile) Rules() origin.Rules {
 	}
 }
 
+// AdmitsAnySite reports whether a model could open any site at all.
+func (p *Profile) AdmitsAnySite() bool {
+	return p.OriginPolicy != origin.Strict || len(p.AllowedOrigins)+len(p.ReadOnlyOrigins) > 0
+}
+
 // Keys returns the dotted name of every setting, in the order of the file.
 func Keys() []string {
 	return leafKeys(reflect.ValueOf(Profile{}), "")

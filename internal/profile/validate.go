@@ -17,7 +17,7 @@ func complete(p *Profile, root *node) error {
 		return err
 	}
 	if p.Browser.ProfileDir == "" {
-		p.Browser.ProfileDir = vault.BrowserProfileIn(p.SecretsDir)
+		p.Browser.ProfileDir = vault.At(p.SecretsDir).BrowserProfile()
 	}
 	return cmp.Or(
 		c.path("secrets_dir", &p.SecretsDir),

@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	rootName           = "polder"
-	browserProfileName = "browser-profile"
-	maxSessionName     = 64
+	rootName       = "polder"
+	maxSessionName = 64
 )
 
 // Vault names the directories of a vault that was open a moment ago. Write
@@ -34,13 +33,19 @@ func Open(secretsDir string) (*Vault, error) {
 	if err := Verify(secretsDir); err != nil {
 		return nil, err
 	}
-	root := filepath.Join(secretsDir, rootName)
-	v := &Vault{secretsDir: secretsDir, root: root, own: root}
-	err := ensure(root, v.Credentials(), v.BrowserProfile(), v.Journal(), v.Evidence(), v.Downloads(), v.Uploads(), v.Run())
+	v := At(secretsDir)
+	err := ensure(v.root, v.Credentials(), v.BrowserProfile(), v.Journal(), v.Evidence(), v.Downloads(), v.Uploads(), v.Run())
 	if err != nil {
 		return nil, err
 	}
 	return v, nil
+}
+
+// At names the directories of a vault without checking or making anything, for
+// callers that only read.
+func At(secretsDir string) *Vault {
+	root := filepath.Join(secretsDir, rootName)
+	return &Vault{secretsDir: secretsDir, root: root, own: root}
 }
 
 // Session returns the vault as an HTTP session sees it, with credentials,
@@ -82,7 +87,7 @@ func (v *Vault) Downloads() string { return filepath.Join(v.own, "downloads") }
 func (v *Vault) Uploads() string { return filepath.Join(v.own, "uploads") }
 
 // BrowserProfile is the usual place of the browser's profile.
-func (v *Vault) BrowserProfile() string { return BrowserProfileIn(v.secretsDir) }
+func (v *Vault) BrowserProfile() string { return filepath.Join(v.root, "browser-profile") }
 
 // Journal is the directory of the audit journal.
 func (v *Vault) Journal() string { return filepath.Join(v.root, "journal") }
@@ -98,11 +103,6 @@ func (v *Vault) Sessions() string { return filepath.Join(v.root, "sessions") }
 
 // Contains reports whether path, with its links followed, is in the vault.
 func (v *Vault) Contains(path string) bool { return Within(v.secretsDir, path) }
-
-// BrowserProfileIn returns BrowserProfile for a vault that need not be open.
-func BrowserProfileIn(secretsDir string) string {
-	return filepath.Join(secretsDir, rootName, browserProfileName)
-}
 
 // WriteFile replaces a file atomically, in mode 600.
 func WriteFile(path string, data []byte) error { return atomicfile.Write(path, data) }

@@ -1,0 +1,13 @@
+// Command polder is the operator's side of Polder: it looks after the vault,
+// the browser, the site rules and the journal. See polder(1).
+package main
+
+import (
+	"os"
+
+	"polder/internal/operator/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:]))
+}

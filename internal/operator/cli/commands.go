@@ -1,0 +1,20 @@
+package cli
+
+// commands is the table from which dispatch, help, completion and the test of
+// the manual all derive, in the order of the help.
+func commands() []command {
+	return []command{
+		startCommand(),
+		createCommand(),
+		openCommand(),
+		browserCommand(),
+		closeCommand(),
+		sitesListCommand(),
+		sitesAllowCommand(),
+		sitesDenyCommand(),
+		sitesRemoveCommand(),
+		sitesPolicyCommand(),
+		sitesManagedPolicyCommand(),
+		relayCommand(),
+	}
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"polder/internal/filelock"
+	"polder/internal/operator/console"
+	"polder/internal/profile"
+	"polder/internal/refusal"
+	"polder/internal/shell"
+	"polder/internal/vault"
+)
+
+// env is what a command runs in. Its context ends when polder is interrupted.
+type env struct {
+	ctx      context.Context
+	stdin    *os.File
+	out, err *console.Stream
+
+	profileFlag             string
+	wantsHelp, wantsVersion bool
+}
+
+// say writes a line of the result.
+func (e *env) say(format string, args ...any) { e.out.Line(format, args...) }
+
+// note writes an aside on stderr, where it stays out of a script's way.
+func (e *env) note(format string, args ...any) {
+	e.err.Line("%s %s", e.err.Paint(console.Yellow, "note:"), fmt.Sprintf(format, args...))
+}
+
+// next ends the output with the command to type next.
+func (e *env) next(command string) {
+	e.say("Next: %s", e.out.Paint(console.Bold, e.withProfile(command)))
+}
+
+// withProfile makes a suggested command act on the same profile as this one.
+func (e *env) withProfile(command string) string {
+	if e.profileFlag == "" || !strings.HasPrefix(command, "polder ") {
+		return command
+	}
+	prefix := "polder --profile " + shell.Quote(e.profileFlag) + " "
+	return prefix + strings.ReplaceAll(strings.TrimPrefix(command, "polder "), "&& polder ", "&& "+prefix)
+}
+
+func (e *env) profilePath() (string, error) { return profile.Path(e.profileFlag) }
+
+func (e *env) loadProfile() (*profile.Profile, error) {
+	path, err := e.profilePath()
+	if err != nil {
+		return nil, err
+	}
+	return profile.Load(path)
+}
+
+// openVault returns the profile and its vault, which must be open.
+func (e *env) openVault() (*profile.Profile, *vault.Vault, error) {
+	p, err := e.loadProfile()
+	if err != nil {
+		return nil, nil, err
+	}
+	v, err := vault.Open(p.SecretsDir)
+	return p, v, err
+}
+
+// exclusively runs work while no other polder starts or stops anything, by
+// locking the profile's directory. Only a command that may write a first
+// profile makes that directory.
+func (e *env) exclusively(mayCreate bool, work func() error) error {
+	path, err := e.profilePath()
+	if err != nil {
+		return err
+	}
+	if mayCreate {
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
+	} else {
+		_, err = profile.Load(path)
+	}
+	var dir *os.File
+	if err == nil {
+		dir, err = os.Open(filepath.Dir(path))
+	}
+	if _, isPathError := errors.AsType[*os.PathError](err); isPathError {
+		return refusal.New(refusal.ProfileInvalid, "the profile's directory cannot be used: %w", err).WithFix("Choose a place where you can write.")
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { _ = dir.Close() }()
+	err = e.err.Progress("Waiting for another polder command", func() error { return filelock.Lock(dir, 2*time.Minute) })
+	if err != nil {
+		return refusal.New(refusal.InternalError, "%s is %w", dir.Name(), err).
+			WithFix("Another polder command may be waiting for a password. Finish it, then try again.")
+	}
+	return work()
+}

@@ -1,0 +1,92 @@
+package launcher
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"polder/internal/profile"
+	"polder/internal/refusal"
+	"polder/internal/vault"
+)
+
+const (
+	pipeFlag     = "--remote-debugging-pipe"
+	portFlag     = "--remote-debugging-port="
+	profileFlag  = "--user-data-dir="
+	headlessFlag = "--headless=new"
+)
+
+// CheckFlags refuses extra flags that would undo what the launcher promises.
+func CheckFlags(flags []string) error {
+	for _, flag := range flags {
+		name, _, _ := strings.Cut(strings.TrimLeft(strings.TrimSpace(flag), "-"), "=")
+		var fix string
+		switch {
+		case strings.HasPrefix(name, "remote-debugging-") || name == "remote-allow-origins":
+			fix = "Polder opens no TCP port unless the profile has browser.debug_port."
+		case name == "user-data-dir" || name == "profile-directory" || name == "disk-cache-dir":
+			fix = "The browser's files stay in the vault; browser.profile_dir in the profile says where."
+		case name == "headless":
+			fix = "Give --headless before the two dashes."
+		default:
+			continue
+		}
+		return refusal.New(refusal.InvalidArguments, "the browser flag --%s is Polder's to set", name).WithFix("%s", fix)
+	}
+	return nil
+}
+
+func browserFlags(b profile.Browser, v *vault.Vault, o Options) []string {
+	flags := []string{
+		profileFlag + b.ProfileDir,
+		"--profile-directory=Default",
+		"--disk-cache-dir=" + filepath.Join(v.Dir(), "browser-home", "cache"),
+		"--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble",
+	}
+	if b.ProfileDir == v.BrowserProfile() {
+		// The vault encrypts the cookies. A keyring would add a prompt, and
+		// lose them whenever the browser starts outside the desktop session.
+		flags = append(flags, "--password-store=basic")
+	}
+	if !o.SignIn {
+		// The model's tabs are mostly behind the operator's.
+		flags = append(flags, "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding", "--disable-background-timer-throttling")
+		if b.DebugPort == 0 {
+			flags = append(flags, pipeFlag)
+		} else {
+			flags = append(flags, portFlag+strconv.Itoa(b.DebugPort))
+		}
+	}
+	if o.Headless {
+		flags = append(flags, headlessFlag, "--window-size=1280,800")
+	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
+	}
+	flags = append(flags, o.Flags...)
+	for _, flag := range o.Flags {
+		if strings.HasPrefix(flag, "http://") || strings.HasPrefix(flag, "https://") {
+			return flags
+		}
+	}
+	return append(flags, "about:blank")
+}
+
+// browserEnvironment points into the vault what the browser writes beside its
+// profile: crash reports, certificates, font and shader caches.
+func browserEnvironment(v *vault.Vault) ([]string, error) {
+	env := os.Environ()
+	for _, place := range [][2]string{
+		{"XDG_CONFIG_HOME", "config"}, {"CHROME_CONFIG_HOME", "config"}, {"XDG_CACHE_HOME", "cache"},
+		{"XDG_DATA_HOME", "data"}, {"XDG_STATE_HOME", "state"},
+	} {
+		dir := filepath.Join(v.Dir(), "browser-home", place[1])
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return nil, err
+		}
+		env = append(env, place[0]+"="+dir)
+	}
+	return env, nil
+}

@@ -1,0 +1,67 @@
+package launcher
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"polder/internal/atomicfile"
+)
+
+// writePreferences sets what Polder relies on in the browser's Preferences
+// file, and keeps the rest. The browser must not be running.
+func writePreferences(profileDir, downloads string) error {
+	path := filepath.Join(profileDir, "Default", "Preferences")
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	document, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	const allow, never = 1, 2
+	for name, value := range map[string]any{
+		"download.default_directory":                                 downloads,
+		"savefile.default_directory":                                 downloads,
+		"download.directory_upgrade":                                 true,
+		"download.prompt_for_download":                               false,
+		"profile.default_content_setting_values.automatic_downloads": allow,
+		// Prefetches get past the fence.
+		"net.network_prediction_options": never,
+		// Bubbles take the keyboard, and autofill would type what no rule has vetted.
+		"credentials_enable_service":              false,
+		"credentials_enable_autosignin":           false,
+		"profile.password_manager_leak_detection": false,
+		"autofill.profile_enabled":                false,
+		"autofill.credit_card_enabled":            false,
+		// Restoring tabs after a crash could repeat what a page was doing.
+		"profile.exit_type": "Normal",
+	} {
+		if document, err = setMember(document, strings.Split(name, "."), value); err != nil {
+			return err
+		}
+	}
+	return atomicfile.Write(path, document)
+}
+
+// setMember replaces a nested member. What is not an object becomes one, as
+// the browser too starts afresh from a damaged file.
+func setMember(object []byte, path []string, value any) ([]byte, error) {
+	if len(path) == 0 {
+		return json.Marshal(value)
+	}
+	members := map[string]json.RawMessage{}
+	if bytes.HasPrefix(bytes.TrimSpace(object), []byte("{")) {
+		_ = json.Unmarshal(object, &members)
+	}
+	member, err := setMember(members[path[0]], path[1:], value)
+	if err != nil {
+		return nil, err
+	}
+	members[path[0]] = member
+	return json.Marshal(members)
+}

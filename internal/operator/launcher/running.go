@@ -1,0 +1,149 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"polder/internal/operator/procs"
+	"polder/internal/profile"
+	"polder/internal/refusal"
+	"polder/internal/vault"
+)
+
+// Mode is how servers reach a browser.
+type Mode string
+
+// The modes.
+const (
+	Socket Mode = "socket"
+	Port   Mode = "port"
+	SignIn Mode = "sign-in"
+)
+
+// Browser is a running browser on Polder's profile.
+type Browser struct {
+	Mode     Mode
+	Port     int
+	Headless bool
+}
+
+// describe reads a browser's command line. Chromium rewrites its own into one
+// string, so it is searched as one.
+func describe(args []string) Browser {
+	words := strings.Fields(strings.Join(args, " "))
+	b := Browser{Mode: SignIn, Headless: slices.Contains(words, headlessFlag) || slices.Contains(words, "--headless")}
+	for _, word := range words {
+		if port, ok := strings.CutPrefix(word, portFlag); ok {
+			b.Mode = Port
+			b.Port, _ = strconv.Atoi(port)
+		} else if word == pipeFlag {
+			b.Mode = Socket
+		}
+	}
+	return b
+}
+
+// Running returns the browser that runs on the profile, whoever started it.
+func Running(p *profile.Profile) (Browser, bool) {
+	if found := keepers(p.SecretsDir); len(found) > 0 {
+		return describe(found[0].Args), true
+	}
+	holder, held := lockHolder(p.Browser.ProfileDir)
+	return describe(holder.Args), held
+}
+
+// Answers reports whether a server could drive the browser now.
+func (b Browser) Answers(ctx context.Context, secretsDir string) bool {
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+	defer cancel()
+	if b.Mode == Port {
+		return portAnswers(ctx, b.Port)
+	}
+	conn, err := vault.At(secretsDir).DialRelay(ctx)
+	if err != nil {
+		return false
+	}
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	defer func() { _ = conn.Close() }()
+	_, errWrite := conn.Write([]byte(`{"id":1,"method":"Browser.getVersion"}` + "\x00"))
+	_, errRead := conn.Read(make([]byte, 4096))
+	return errWrite == nil && errRead == nil
+}
+
+func portAnswers(ctx context.Context, port int) bool {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+loopback(port)+"/json/version", nil)
+	if err != nil {
+		return false
+	}
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		return false
+	}
+	_ = response.Body.Close()
+	return response.StatusCode == http.StatusOK
+}
+
+func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }
+
+// Stop ends the browser on the profile, and reports whether there was one. It
+// works on a vault that has crashed too.
+func Stop(ctx context.Context, p *profile.Profile) (stopped bool, err error) {
+	end := func(process procs.Process, signal syscall.Signal) {
+		stopped = true
+		if !process.End(ctx, signal, exitPatience+5*time.Second) {
+			err = errors.Join(err, refusal.New(refusal.BrowserUnreachable, "%s does not exit", process).
+				WithFix("Check the disk that holds the vault, then try again."))
+		}
+	}
+	for _, keeper := range keepers(p.SecretsDir) {
+		end(keeper, syscall.SIGTERM)
+	}
+	if holder, held := lockHolder(p.Browser.ProfileDir); held {
+		end(holder, syscall.SIGINT)
+	}
+	return stopped, err
+}
+
+func keepers(secretsDir string) []procs.Process {
+	return procs.Find(func(p procs.Process) bool {
+		return len(p.Args) > 3 && p.Args[1] == KeeperCommand && p.Args[2] == secretsDir && p.Args[3] == "--"
+	})
+}
+
+// lockHolder returns the browser that holds the profile's singleton lock, a
+// link to HOST-PID. The operator's everyday browser is never reported.
+func lockHolder(profileDir string) (procs.Process, bool) {
+	target, err := os.Readlink(filepath.Join(profileDir, "SingletonLock"))
+	if err != nil || profile.IsDefaultBrowserDir(profileDir) {
+		return procs.Process{}, false
+	}
+	pid, _ := strconv.Atoi(target[strings.LastIndexByte(target, '-')+1:])
+	holder, alive := procs.Get(pid)
+	// After a crash the id may have gone to another program.
+	if !alive || !strings.Contains(strings.Join(holder.Args, " "), profileFlag) ||
+		!slices.ContainsFunc(procs.Using(vault.Resolve(profileDir)), func(p procs.Process) bool { return p.PID == pid }) {
+		return procs.Process{}, false
+	}
+	return holder, true
+}
+
+// clearLock removes what a dead browser left. Chromium does so itself only if
+// the machine has kept its name, which a container does not.
+func clearLock(profileDir string) error {
+	for _, name := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie", "DevToolsActivePort"} {
+		if err := os.Remove(filepath.Join(profileDir, name)); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return fmt.Errorf("removing the browser's stale lock: %w", err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+package volume
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+
+	"polder/internal/refusal"
+)
+
+// Exit statuses of gocryptfs, from its manual.
+const (
+	exitPasswordUnread = 9
+	exitWrongPassword  = 12
+	exitEmptyPassword  = 22
+)
+
+const typedAttempts = 3
+
+// Password says where gocryptfs finds the password.
+type Password struct {
+	// File holds it on its first line. If empty, gocryptfs asks on the terminal.
+	File string
+	// key is a temporary volume's random key.
+	key string
+}
+
+// Typed reports whether gocryptfs will ask on the terminal.
+func (p Password) Typed() bool { return p.File == "" && p.key == "" }
+
+// CheckTools refuses when gocryptfs could not mount anything here.
+func CheckTools() error {
+	for _, program := range []string{"gocryptfs", "fusermount3"} {
+		if _, err := exec.LookPath(program); err != nil {
+			return refusal.New(refusal.NotConfigured, "%s is not installed", program).
+				WithFix("Polder has no mode without encryption. Get the command that installs it.").WithCommand("polder check")
+		}
+	}
+	if err := CheckDevice(); err != nil {
+		return refusal.New(refusal.NotConfigured, "/dev/fuse cannot be used: %w", err).
+			WithFix("Load the fuse module; a container needs --device /dev/fuse.")
+	}
+	return nil
+}
+
+// CheckDevice reports why this user cannot use /dev/fuse.
+func CheckDevice() error { return unix.Access("/dev/fuse", unix.R_OK|unix.W_OK) }
+
+// check refuses a source that cannot serve. A new volume needs it twice.
+func (p Password) check(twice bool) error {
+	if p.Typed() && !term.IsTerminal(int(os.Stdin.Fd())) {
+		return refusal.New(refusal.InvalidArguments, "gocryptfs needs the vault's password, and there is no terminal to ask on").
+			WithFix("Run this in a terminal, or give --passfile FILE.")
+	}
+	if p.File == "" {
+		return nil
+	}
+	info, err := os.Stat(p.File)
+	if err == nil {
+		err = unix.Access(p.File, unix.R_OK)
+	}
+	switch {
+	case err != nil:
+		return refusal.New(refusal.InvalidArguments, "the password file cannot be read: %w", err).WithFix("Check the path after --passfile.")
+	case info.IsDir() || twice && !info.Mode().IsRegular():
+		return refusal.New(refusal.InvalidArguments, "%s is not a regular file", p.File).
+			WithFix("gocryptfs reads it once to make a vault and once to open it, so a pipe serves only for `polder open`.")
+	}
+	return nil
+}
+
+func (p Password) initialise(ctx context.Context, v Volume) error {
+	args := []string{"-init"}
+	if p.key != "" {
+		args = append(args, "-scryptn", "10") // a random key needs no stretching
+	}
+	// On a terminal gocryptfs shows the master key, the only way back from a lost password.
+	if !p.Typed() {
+		args = append(args, "-q")
+	}
+	return p.run(ctx, args, v.CryptDir)
+}
+
+func (p Password) mount(ctx context.Context, v Volume) error {
+	for attempt := 1; ; attempt++ {
+		err := p.run(ctx, []string{"-q"}, v.CryptDir, v.MountDir)
+		if !p.Typed() || attempt == typedAttempts || exitStatus(err) != exitWrongPassword {
+			return err
+		}
+	}
+}
+
+func (p Password) run(ctx context.Context, flags []string, dirs ...string) error {
+	if p.File != "" {
+		flags = append(flags, "-passfile", p.File)
+	}
+	cmd := exec.CommandContext(ctx, "gocryptfs", slices.Concat(flags, []string{"--"}, dirs)...)
+	cmd.Stdin = os.Stdin
+	if p.key != "" {
+		cmd.Stdin = strings.NewReader(p.key + "\n")
+	}
+	if p.Typed() {
+		return runOnTerminal(cmd)
+	}
+	// A file and not a pipe, which the daemon could keep open, or die writing to.
+	fd, err := unix.MemfdCreate("gocryptfs", unix.MFD_CLOEXEC)
+	if err != nil {
+		return err
+	}
+	output := os.NewFile(uintptr(fd), "gocryptfs")
+	defer func() { _ = output.Close() }()
+	cmd.Stdout, cmd.Stderr = output, output
+	err = cmd.Run()
+	said, _ := io.ReadAll(io.NewSectionReader(output, 0, 2000))
+	return explain(err, string(said))
+}
+
+func runOnTerminal(cmd *exec.Cmd) error {
+	// Interrupted at its prompt, gocryptfs would leave the terminal without echo.
+	if state, err := term.GetState(int(os.Stdin.Fd())); err == nil {
+		defer func() { _ = term.Restore(int(os.Stdin.Fd()), state) }()
+	}
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	return explain(cmd.Run(), "")
+}
+
+func explain(err error, said string) error {
+	switch exitStatus(err) {
+	case 0:
+		return nil
+	case exitWrongPassword:
+		return refusal.New(refusal.EncryptedDirClosed, "the password is wrong%.0w", err).
+			WithFix("Try again. A lost password can be reset with the master key: see -masterkey in gocryptfs(1).")
+	case exitPasswordUnread, exitEmptyPassword:
+		return refusal.New(refusal.InvalidArguments, "the password was empty, or not the same twice").WithFix("Try again.")
+	}
+	if said = strings.Join(strings.Fields(said), " "); said != "" {
+		err = fmt.Errorf("%w: %s", err, said)
+	}
+	return refusal.New(refusal.EncryptedDirClosed, "gocryptfs failed: %w", err).
+		WithFix("See what this machine lacks.").WithCommand("polder check")
+}
+
+func exitStatus(err error) int {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode()
+	}
+	if err != nil {
+		return -1
+	}
+	return 0
+}
