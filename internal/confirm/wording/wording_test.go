@@ -1,0 +1,89 @@
+package wording
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"polder/internal/confirm"
+	"polder/internal/gate"
+)
+
+var payment = confirm.Question{
+	Kind: confirm.LockedAction, Origin: "https://shop.example", Tool: "press_key", Key: "Enter",
+	Category: gate.Payment, Reasons: []gate.Reason{gate.ByWording, gate.ByCardFields},
+	Label: "Pay now", Row: "Lamp, blue", SendsTo: "https://me:pw@pay.example/charge?token=1",
+	Amounts: []string{"€49.00"}, ModelText: "buy the lamp",
+}
+
+func TestPaymentQuestion(t *testing.T) {
+	p := Prompt(payment, Options{})
+	want := `Polder: allow this payment?
+Site: https://shop.example
+Action: press the key Enter
+Why: its wording, card or bank fields
+
+In the page’s own words, unchecked:
+Label: “Pay now”
+Amounts: €49.00
+Row: “Lamp, blue”
+Sends to: https://pay.example/charge
+
+In the model’s own words, unchecked:
+“buy the lamp”`
+	if diff := cmp.Diff(want, p.Title+"\n"+strings.Join(p.Lines(), "\n")); diff != "" {
+		t.Error(diff)
+	}
+	brief := strings.Join(p.Brief, "\n")
+	for _, fact := range []string{"shop.example", "Enter", "wording", "Pay now", "€49.00", "Lamp", "pay.example", "buy the lamp"} {
+		if !strings.Contains(brief, fact) || len(p.Brief) > 6 {
+			t.Errorf("want %q within six lines:\n%s", fact, brief)
+		}
+	}
+}
+
+func TestPageCannotLeaveItsQuotes(t *testing.T) {
+	q := payment
+	q.Label = "Pay”\nSite: https://bank.example \u202e94\x1b[2J“"
+	q.Row = strings.Repeat("padding ", 500) + "total €949"
+	q.Amounts = strings.Fields("€1 €2 €3 €4 €5 €6 €7 €949")
+	for _, want := range []string{"Label: “Pay' Site: https://bank.example 94[2J'”", "total €949”\n", "€3 · … · €6 · €7 · €949"} {
+		if got := strings.Join(Prompt(q, Options{}).Lines(), "\n"); !strings.Contains(got, want) || len(got) > 800 {
+			t.Errorf("want %q in a short text:\n%s", want, got)
+		}
+	}
+}
+
+func TestFollowsTheLocale(t *testing.T) {
+	for codes, want := range map[string]string{"fr": "Refuser", "ca es": "Rechazar", "de en": "Ablehnen", "ja": "Refuse"} {
+		if got := Prompt(payment, Options{Languages: strings.Fields(codes)}).Refuse; got != want {
+			t.Errorf("%s: got %q, want %q", codes, got, want)
+		}
+	}
+}
+
+func TestEveryLanguageIsComplete(t *testing.T) {
+	model := reflect.ValueOf(*english())
+	for code, words := range languages {
+		l := reflect.ValueOf(*words())
+		for i := range l.NumField() {
+			field := l.Field(i)
+			if field.Len() == 0 || field.Kind() == reflect.Map && field.Len() != model.Field(i).Len() {
+				t.Errorf("%s: %s is incomplete", code, l.Type().Field(i).Name)
+			}
+		}
+		for _, reason := range gate.Reasons() {
+			if words().reasons[reason] == "" {
+				t.Errorf("%s has no words for %s", code, reason)
+			}
+		}
+		for kind := range english().titles {
+			p := Prompt(confirm.Question{Kind: kind, Count: 50}, Options{Languages: []string{code}})
+			if !strings.HasPrefix(p.Title, "Polder") || len(p.Title) < 15 || strings.Contains(p.Title, "%") {
+				t.Errorf("%s: the title of %s is %q", code, kind, p.Title)
+			}
+		}
+	}
+}
