@@ -15,6 +15,8 @@ func commands() []command {
 		sitesRemoveCommand(),
 		sitesPolicyCommand(),
 		sitesManagedPolicyCommand(),
+		completionCommand(),
+		completeCommand(),
 		relayCommand(),
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/pflag"
+
 	"polder/internal/filelock"
 	"polder/internal/operator/console"
 	"polder/internal/profile"
@@ -25,6 +27,8 @@ type env struct {
 
 	profileFlag             string
 	wantsHelp, wantsVersion bool
+	// completing holds the flags of the line being completed.
+	completing *pflag.FlagSet
 }
 
 // say writes a line of the result.
