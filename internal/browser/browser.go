@@ -1,0 +1,176 @@
+// Package browser keeps the server's tabs in a running Chromium: their
+// documents, navigation, dialogs and downloads, and the fence around them. It
+// never attaches to a tab of the operator's.
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	cdpbrowser "github.com/mafredri/cdp/protocol/browser"
+	"github.com/mafredri/cdp/protocol/target"
+
+	"polder/internal/devtools"
+	"polder/internal/origin"
+	"polder/internal/refusal"
+)
+
+// MaxTabs bounds the tabs and popups of one session.
+const MaxTabs = 64
+
+// Browser is one session's attachment to Chromium.
+type Browser struct {
+	conn     *devtools.Conn
+	root     devtools.Session
+	nameTab  func() string
+	headless bool
+
+	// mu guards all that events change, here and in tabs and documents.
+	mu        sync.Mutex
+	changed   chan struct{}
+	fence     Fence
+	tabs      []*Tab
+	targets   map[string]*attachment
+	notices   []Notice
+	downloads map[string]*download
+	// local holds the origins that were served from a local address.
+	local     map[origin.Origin]bool
+	leftovers map[target.ID]string
+	recorded  []target.ID
+}
+
+// attachment is a session on a tab, or on a frame or worker.
+type attachment struct {
+	session devtools.Session
+	info    target.Info
+	// tab is nil for a shared or service worker, which belongs to no one tab.
+	tab           *Tab
+	socketsFenced bool
+}
+
+// Attach takes over a transport. nameTab gives each new tab its id.
+func Attach(ctx context.Context, transport devtools.Transport, nameTab func() string) (*Browser, error) {
+	conn := devtools.NewConn(transport)
+	b := &Browser{
+		conn: conn, root: conn.Session(""), nameTab: nameTab,
+		changed:   make(chan struct{}),
+		targets:   map[string]*attachment{},
+		downloads: map[string]*download{},
+		local:     map[origin.Origin]bool{},
+		leftovers: map[target.ID]string{},
+	}
+	conn.Serve(b.handle)
+	var version cdpbrowser.GetVersionReply
+	err := errors.Join(
+		b.root.Call(ctx, "Browser.getVersion", nil, &version),
+		b.root.Call(ctx, "Browser.setDownloadBehavior", cdpbrowser.NewSetDownloadBehaviorArgs("default").SetEventsEnabled(true), nil),
+		b.root.Call(ctx, "Target.setAutoAttach", autoAttach("page", "shared_worker", "service_worker"), nil),
+	)
+	if err != nil {
+		conn.Close()
+		return nil, unreachable(err)
+	}
+	b.headless = strings.Contains(version.UserAgent, "Headless")
+	return b, nil
+}
+
+// autoAttach holds each new target of these types until the fence is around it.
+func autoAttach(types ...string) *target.SetAutoAttachArgs {
+	var filter target.Filter
+	for _, name := range types {
+		filter = append(filter, target.FilterEntry{Type: &name})
+	}
+	return target.NewSetAutoAttachArgs(true, true).SetFlatten(true).SetFilter(filter)
+}
+
+func unreachable(cause error) *refusal.Error {
+	return refusal.New(refusal.BrowserUnreachable, "the browser does not answer (%w)", cause).
+		WithFix("The operator can start it again.").WithCommand("polder start")
+}
+
+// Close detaches. The browser and its tabs stay.
+func (b *Browser) Close() { b.conn.Close() }
+
+// Alive reports whether the connection still stands.
+func (b *Browser) Alive() bool {
+	select {
+	case <-b.conn.Done():
+		return false
+	default:
+		return true
+	}
+}
+
+// Tabs returns the open tabs, oldest first.
+func (b *Browser) Tabs() []*Tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.tabs)
+}
+
+// OpenTab makes an empty tab behind the one that the operator is using.
+func (b *Browser) OpenTab(ctx context.Context) (*Tab, error) {
+	if len(b.Tabs()) >= MaxTabs {
+		return nil, refusal.New(refusal.LimitReached, "%d tabs are open, so no other was opened", MaxTabs).WithFix("Close one with close_tab.")
+	}
+	var created target.CreateTargetReply
+	if err := b.root.Call(ctx, "Target.createTarget", target.NewCreateTargetArgs("about:blank").SetBackground(true), &created); err != nil {
+		return nil, unreachable(err)
+	}
+	b.mu.Lock()
+	tab := b.addTab(created.TargetID, nil)
+	b.mu.Unlock()
+	var attached target.AttachToTargetReply
+	err := b.root.Call(ctx, "Target.attachToTarget", target.NewAttachToTargetArgs(created.TargetID).SetFlatten(true), &attached)
+	if err == nil {
+		b.mu.Lock()
+		tab.session = b.conn.Session(string(attached.SessionID))
+		setup := b.prepare(&attachment{session: tab.session, tab: tab, info: target.Info{TargetID: created.TargetID, Type: "page"}})
+		b.mu.Unlock()
+		err = waitAll(ctx, setup)
+	}
+	if err != nil {
+		b.mu.Lock()
+		b.discard(tab)
+		b.mu.Unlock()
+		return nil, unreachable(err)
+	}
+	return tab, nil
+}
+
+func waitAll(ctx context.Context, commands []*devtools.Pending) error {
+	for _, command := range commands {
+		if err := command.Wait(ctx, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// announce wakes everything that waits for a change. b.mu is held.
+func (b *Browser) announce() {
+	close(b.changed)
+	b.changed = make(chan struct{})
+}
+
+// until waits for a condition, which runs with b.mu held.
+func (b *Browser) until(ctx context.Context, condition func() bool) error {
+	for {
+		b.mu.Lock()
+		met, changed := condition(), b.changed
+		b.mu.Unlock()
+		if met {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-b.conn.Done():
+			return unreachable(devtools.ErrClosed)
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

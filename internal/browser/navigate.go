@@ -1,0 +1,90 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/mafredri/cdp/protocol/page"
+
+	"polder/internal/devtools"
+	"polder/internal/refusal"
+)
+
+const (
+	errAborted = "net::ERR_ABORTED"
+	// fetchLimit is how long a server may take to start its answer.
+	fetchLimit = 25 * time.Second
+)
+
+// Navigate starts loading an address, and returns once its server has answered
+// or something else has ended the wait. Settle waits for the rest.
+func (t *Tab) Navigate(ctx context.Context, address string) error {
+	t.prepareToLeave(false)
+	var reply page.NavigateReply
+	err := t.Call(WithPatience(ctx, fetchLimit), "Page.navigate", page.NewNavigateArgs(address), &reply)
+	switch _, refused := errors.AsType[*devtools.Error](err); {
+	case refusal.Is(err, refusal.TabUnresponsive):
+		t.Start("Page.stopLoading", nil)
+		return refusal.New(refusal.NavigationFailed, "the site did not answer in time, so loading was stopped").WithFix("Try again later.")
+	case refusal.Is(err, refusal.DialogOpen):
+		return nil
+	case refused:
+		return refusal.New(refusal.NavigationFailed, "the browser refused the address").WithFix("Check its spelling.")
+	}
+	return err
+}
+
+// Step is an entry in a tab's history.
+type Step struct {
+	Address string
+	entry   int
+	reload  bool
+}
+
+// StepAt returns the history entry before (-1), at (0) or after (1) the current one.
+func (t *Tab) StepAt(ctx context.Context, offset int) (Step, error) {
+	var history page.GetNavigationHistoryReply
+	if err := t.session.Call(ctx, "Page.getNavigationHistory", nil, &history); err != nil {
+		return Step{}, refusal.New(refusal.NavigationFailed, "the tab's history cannot be read now (%w)", err).WithFix("Try again, or navigate to an address.")
+	}
+	i := history.CurrentIndex + offset
+	if i < 0 || i >= len(history.Entries) || history.Entries[i].URL == "about:blank" {
+		return Step{}, refusal.New(refusal.NavigationFailed, "the tab's history has no such page").WithFix("Navigate to an address instead.")
+	}
+	return Step{Address: history.Entries[i].URL, entry: history.Entries[i].ID, reload: offset == 0}, nil
+}
+
+// ErrResend is the refusal to send a form a second time.
+func ErrResend() error {
+	return refusal.New(refusal.NavigationFailed, "that page was the answer to a form, and loading it again would send the form again").
+		WithFix("Navigate to an address instead.")
+}
+
+// Take goes to a history entry. Settle waits for it.
+func (t *Tab) Take(ctx context.Context, step Step) error {
+	t.browser.mu.Lock()
+	posted := t.shown.method == "POST"
+	t.browser.mu.Unlock()
+	if step.reload && posted {
+		return ErrResend()
+	}
+	t.prepareToLeave(true)
+	var err error
+	if step.reload {
+		err = t.Call(ctx, "Page.reload", nil, nil)
+	} else {
+		err = t.Call(ctx, "Page.navigateToHistoryEntry", page.NewNavigateToHistoryEntryArgs(step.entry), nil)
+	}
+	if refusal.Is(err, refusal.DialogOpen) {
+		return nil
+	}
+	return err
+}
+
+func (t *Tab) prepareToLeave(refusePost bool) {
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	t.crashed, t.refusePost = false, refusePost
+	t.enter(requested)
+}

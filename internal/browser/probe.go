@@ -1,0 +1,124 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/mafredri/cdp/protocol/dom"
+	"github.com/mafredri/cdp/protocol/domdebugger"
+	"github.com/mafredri/cdp/protocol/runtime"
+
+	"polder/internal/devtools"
+)
+
+// maxAdopted bounds the nodes that one probe hands to the page scripts.
+const maxAdopted = 3000
+
+// Probe tells the page scripts what no script can see in the part that they
+// last read: closed shadow roots and click listeners. It returns true if
+// reading again would give more.
+func (d *Document) Probe(ctx context.Context) (bool, error) {
+	var (
+		roots    []dom.BackendNodeID
+		rootsErr = make(chan error, 1)
+	)
+	go func() {
+		var err error
+		roots, err = d.closedRoots(ctx)
+		rootsErr <- err
+	}()
+	listening, err := d.newListeners(ctx)
+	if err = errors.Join(err, <-rootsErr); err != nil {
+		return false, err
+	}
+	var resolving []*devtools.Pending
+	for _, node := range append(roots, listening...) {
+		args := dom.NewResolveNodeArgs().SetBackendNodeID(node).SetExecutionContextID(d.context).SetObjectGroup(objectGroup)
+		resolving = append(resolving, d.session.Start("DOM.resolveNode", args))
+	}
+	var nodes []any
+	for _, command := range resolving {
+		var resolved dom.ResolveNodeReply
+		if err := d.await(ctx, command, &resolved); err != nil && !errors.Is(err, ErrGone) {
+			return false, err
+		}
+		if resolved.Object.ObjectID != nil {
+			nodes = append(nodes, *resolved.Object.ObjectID)
+		}
+	}
+	var news bool
+	if len(nodes) > 0 {
+		err = d.Call(ctx, &news, "adopt", nodes...)
+	}
+	return news, err
+}
+
+// closedRoots relies on deep serialisation, which reveals the roots of many elements in one command.
+func (d *Document) closedRoots(ctx context.Context) ([]dom.BackendNodeID, error) {
+	options := runtime.SerializationOptions{
+		Serialization: "deep", MaxDepth: new(2),
+		AdditionalParameters: json.RawMessage(`{"includeShadowTree":"all","maxNodeDepth":0}`),
+	}
+	result, err := d.invoke(ctx, "takeSuspects", d.invocation("takeSuspects").SetSerializationOptions(options))
+	if err != nil || result.DeepSerializedValue == nil {
+		return nil, err
+	}
+	var hosts []struct {
+		Value struct {
+			ShadowRoot *struct {
+				Value struct{ BackendNodeID dom.BackendNodeID }
+			}
+		}
+	}
+	if err := json.Unmarshal(result.DeepSerializedValue.Value, &hosts); err != nil {
+		return nil, err
+	}
+	var roots []dom.BackendNodeID
+	for _, host := range hosts {
+		if root := host.Value.ShadowRoot; root != nil {
+			roots = append(roots, root.Value.BackendNodeID)
+		}
+	}
+	return roots, nil
+}
+
+func (d *Document) newListeners(ctx context.Context) ([]dom.BackendNodeID, error) {
+	array, err := d.object(ctx, "listenerRoots")
+	if err != nil {
+		return nil, err
+	}
+	var properties runtime.GetPropertiesReply
+	if err := d.command(ctx, "Runtime.getProperties", runtime.NewGetPropertiesArgs(array).SetOwnProperties(true), &properties); err != nil {
+		return nil, err
+	}
+	var asked []*devtools.Pending
+	for _, property := range properties.Result {
+		if property.Value != nil && property.Value.ObjectID != nil {
+			args := domdebugger.NewGetEventListenersArgs(*property.Value.ObjectID).SetDepth(-1).SetPierce(true)
+			asked = append(asked, d.session.Start("DOMDebugger.getEventListeners", args))
+		}
+	}
+	var nodes []dom.BackendNodeID
+	for _, command := range asked {
+		var reply struct {
+			Listeners []struct {
+				Type          string
+				BackendNodeID dom.BackendNodeID
+			}
+		}
+		if err := d.await(ctx, command, &reply); err != nil {
+			return nil, err
+		}
+		for _, listener := range reply.Listeners {
+			switch listener.Type {
+			case "click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu", "drop", "mouseenter":
+				if node := listener.BackendNodeID; node != 0 && !d.listeners[node] && len(nodes) < maxAdopted {
+					d.listeners[node] = true
+					nodes = append(nodes, node)
+				}
+			}
+		}
+	}
+	return nodes, nil
+}

@@ -1,0 +1,81 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/mafredri/cdp/protocol/dom"
+	"github.com/mafredri/cdp/protocol/input"
+	"github.com/mafredri/cdp/protocol/page"
+
+	"polder/internal/devtools"
+	"polder/internal/origin"
+	"polder/internal/refusal"
+)
+
+// Dialog is an alert, confirm, prompt or beforeunload dialog. Each one that opens is a new value.
+type Dialog struct {
+	Type    string
+	Message string
+	// Origin is that of the frame that opened it, and zero if that has no address.
+	Origin origin.Origin
+}
+
+// AnswerDialog accepts or dismisses a dialog, if it is still the open one.
+func (t *Tab) AnswerDialog(ctx context.Context, dialog *Dialog, accept bool, text *string) error {
+	args := page.NewHandleJavaScriptDialogArgs(accept)
+	args.PromptText = text
+	if t.State().Dialog != dialog || t.session.Call(ctx, "Page.handleJavaScriptDialog", args, nil) != nil {
+		return refusal.New(refusal.ElementStale, "the dialog had closed, so it was not answered").WithFix("Call observe.")
+	}
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	if t.dialog == dialog {
+		t.dialog = nil
+	}
+	if dialog.Type == "beforeunload" {
+		t.enter(idle)
+		if accept {
+			t.enter(requested)
+		}
+	}
+	return nil
+}
+
+// chooser is a file input whose picker was kept from opening.
+type chooser struct {
+	session devtools.Session
+	frame   page.FrameID
+	node    dom.BackendNodeID
+}
+
+// SetFile gives a file to a file input.
+func (d *Document) SetFile(ctx context.Context, element int, path string) error {
+	object, err := d.object(ctx, "element", element)
+	if err != nil {
+		return err
+	}
+	return d.command(ctx, "DOM.setFileInputFiles", dom.NewSetFileInputFilesArgs([]string{path}).SetObjectID(object), nil)
+}
+
+// ChooseFile answers the file picker that a click in this document opens. It returns false if none opens.
+func (d *Document) ChooseFile(ctx context.Context, path string) (bool, error) {
+	t := d.Tab
+	waiting, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	var open *chooser
+	if t.browser.until(waiting, func() bool { open, t.chooser = t.chooser, nil; return open != nil }) != nil || open.frame != d.frame {
+		return false, nil //nolint:nilerr // No picker in time is an answer, not a failure.
+	}
+	args := dom.NewSetFileInputFilesArgs([]string{path}).SetBackendNodeID(open.node)
+	return true, t.Await(ctx, open.session.Start("DOM.setFileInputFiles", args), nil)
+}
+
+// Dragged returns what the page began to drag, if it did so within the wait.
+func (t *Tab) Dragged(ctx context.Context, wait time.Duration) *input.DragData {
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	var data *input.DragData
+	_ = t.browser.until(ctx, func() bool { data = t.dragged; return data != nil })
+	return data
+}

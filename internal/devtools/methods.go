@@ -1,0 +1,62 @@
+package devtools
+
+// allowed is every method that the server may send. None reads a network body
+// or the clipboard.
+var allowed = map[string]bool{
+	"Browser.getVersion":          true,
+	"Browser.setDownloadBehavior": true,
+	"Browser.cancelDownload":      true,
+
+	"Target.setAutoAttach":    true,
+	"Target.createTarget":     true,
+	"Target.attachToTarget":   true,
+	"Target.detachFromTarget": true,
+	"Target.closeTarget":      true,
+	"Target.getTargets":       true,
+
+	"Page.enable":                           true,
+	"Page.addScriptToEvaluateOnNewDocument": true,
+	"Page.createIsolatedWorld":              true,
+	"Page.navigate":                         true,
+	"Page.reload":                           true,
+	"Page.stopLoading":                      true,
+	"Page.getNavigationHistory":             true,
+	"Page.navigateToHistoryEntry":           true,
+	"Page.captureScreenshot":                true,
+	"Page.startScreencast":                  true,
+	"Page.stopScreencast":                   true,
+	"Page.handleJavaScriptDialog":           true,
+	"Page.setInterceptFileChooserDialog":    true,
+	"Page.bringToFront":                     true,
+
+	"Runtime.evaluate":                true,
+	"Runtime.callFunctionOn":          true,
+	"Runtime.getProperties":           true,
+	"Runtime.releaseObjectGroup":      true,
+	"Runtime.runIfWaitingForDebugger": true,
+
+	"DOM.enable":                    true,
+	"DOM.describeNode":              true,
+	"DOM.resolveNode":               true,
+	"DOM.setFileInputFiles":         true,
+	"DOMDebugger.getEventListeners": true,
+	"Overlay.enable":                true,
+	"Overlay.highlightNode":         true,
+	"Overlay.hideHighlight":         true,
+
+	"Input.dispatchMouseEvent": true,
+	"Input.dispatchKeyEvent":   true,
+	"Input.dispatchDragEvent":  true,
+	"Input.setInterceptDrags":  true,
+	"Input.insertText":         true,
+
+	"Emulation.setFocusEmulationEnabled": true,
+
+	"Network.enable":                         true,
+	"Network.setBypassServiceWorker":         true,
+	"Network.emulateNetworkConditionsByRule": true,
+	"Fetch.enable":                           true,
+	"Fetch.continueRequest":                  true,
+	"Fetch.failRequest":                      true,
+	"Fetch.continueWithAuth":                 true,
+}

@@ -1,0 +1,171 @@
+// The tree as it is drawn (through shadow roots and slots), and ids for its nodes.
+
+/** @type {WeakMap<Element, ShadowRoot>} Closed roots, which the server hands in. */
+const closedRoots = new WeakMap();
+/** @type {WeakMap<Element, number>} */
+const idsByElement = new WeakMap();
+/** @type {Map<number, WeakRef<Element>>} */
+const elementsByID = new Map();
+const forgetID = new FinalizationRegistry((/** @type {number} */ id) => elementsByID.delete(id));
+let lastID = 0;
+
+/** @param {Element} element */
+function idOf(element) {
+  let id = idsByElement.get(element);
+  if (!id) {
+    id = ++lastID;
+    idsByElement.set(element, id);
+    elementsByID.set(id, new WeakRef(element));
+    forgetID.register(element, id);
+  }
+  return id;
+}
+
+/**
+ * Throws the word that the server knows as a stale element.
+ * @param {number} id
+ */
+function elementOf(id) {
+  const element = elementsByID.get(id)?.deref();
+  if (!element?.isConnected || element.ownerDocument !== document) throw new Error("polder:gone");
+  return element;
+}
+
+/**
+ * Reads a form's property past any field that shadows it, as <input name=children> does.
+ * @template {keyof HTMLFormElement} K
+ * @param {HTMLFormElement} form
+ * @param {K} key
+ * @returns {HTMLFormElement[K]}
+ */
+function formProperty(form, key) {
+  return Reflect.get(HTMLFormElement.prototype, key, form);
+}
+
+/** @param {Element} element */
+function rootOf(element) {
+  return element.shadowRoot ?? closedRoots.get(element) ?? null;
+}
+
+/** @param {Node} node */
+function scopeOf(node) {
+  const root = node.getRootNode();
+  return root instanceof ShadowRoot ? root : document;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Iterable<Node>}
+ */
+function childrenOf(element) {
+  if (element instanceof HTMLFormElement) return formProperty(element, "childNodes");
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  return (rootOf(element) ?? element).childNodes;
+}
+
+/**
+ * @param {Element | Text} node
+ * @returns {Element | null}
+ */
+function parentOf(node) {
+  const parent = node instanceof HTMLFormElement ? formProperty(node, "parentNode") : node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  // assignedSlot is null for a closed root.
+  const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
+  return node.assignedSlot ?? [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/**
+ * Yields the element, then its ancestors.
+ * @param {Element | null} element
+ * @returns {Generator<Element>}
+ */
+function* lineage(element) {
+  for (let at = element; at; at = parentOf(at)) yield at;
+}
+
+/**
+ * @param {Element | null} element
+ * @param {string} selector
+ */
+function nearest(element, selector) {
+  for (const at of lineage(element)) if (at.matches(selector)) return at;
+  return null;
+}
+
+/**
+ * @param {Element} outer
+ * @param {Element | null} inner
+ */
+function holds(outer, inner) {
+  for (const at of lineage(inner)) if (at === outer) return true;
+  return false;
+}
+
+/**
+ * Lists at most `most` elements below one, in drawing order.
+ * @param {Element} element
+ * @param {number} most
+ * @param {Element[]} found
+ */
+function descendants(element, most, found = []) {
+  for (const child of childrenOf(element)) {
+    if (found.length >= most) break;
+    if (!(child instanceof Element)) continue;
+    found.push(child);
+    descendants(child, most, found);
+  }
+  return found;
+}
+
+/**
+ * The elements that an attribute such as aria-labelledby names.
+ * @param {Element} element
+ * @param {string} name
+ */
+function referenced(element, name) {
+  const ids = element.getAttribute(name)?.split(/\s+/).slice(0, 20) ?? [];
+  return ids.flatMap((id) => scopeOf(element).getElementById(id) ?? []);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ */
+function attribute(element, name) {
+  return squeeze(element.getAttribute(name)?.slice(0, 1000) ?? "");
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+function elementAt(x, y) {
+  let hit = document.elementFromPoint(x, y);
+  for (;;) {
+    const inner = hit && rootOf(hit)?.elementFromPoint(x, y);
+    if (!inner || inner === hit || !holds(/** @type {Element} */ (hit), inner)) return hit;
+    hit = inner;
+  }
+}
+
+function focusedElement() {
+  let focused = document.activeElement;
+  for (;;) {
+    const inner = focused && rootOf(focused)?.activeElement;
+    if (!inner) return focused;
+    focused = inner;
+  }
+}
+
+/** Resolves after the next frame, or soon if the tab draws none. */
+function nextFrame() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 100);
+  });
+}

@@ -1,0 +1,129 @@
+// Puts values into fields and reads them back.
+
+/** @param {Element} field */
+function selectContent(field) {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
+  else getSelection()?.selectAllChildren(field);
+}
+
+/**
+ * Readies a field for text that will replace its value.
+ * @param {{id: number, seal: number, strict: boolean}} judged
+ */
+async function beginTyping(judged) {
+  guardKeys(judged, "beforeinput");
+  const field = elementOf(judged.id);
+  selectContent(field);
+  // Rich editors learn of the selection from an event.
+  if (isEditor(field)) await nextFrame();
+}
+
+/**
+ * Focuses, checks and types in one task, which leaves the page no moment to move the focus.
+ * @param {Element} field
+ * @param {string} text
+ */
+function typeAtOnce(field, text) {
+  if (!(field instanceof HTMLElement)) return false;
+  field.focus();
+  selectContent(field);
+  if (focusedElement() !== field) return false;
+  return text ? document.execCommand("insertText", false, text) : valueOf(field) === "" || document.execCommand("delete");
+}
+
+/**
+ * Types a secret, one character a box if the field is split. Tells whether the
+ * fields took it, never what they hold.
+ * @param {number} id
+ * @param {string} secret
+ * @param {boolean} password
+ */
+async function typeSecret(id, secret, password) {
+  const field = elementOf(id);
+  if (password && !field.matches("input[type=password]") && !early.passwords.has(field)) throw new Error("polder:gone");
+  const boxes = password ? [] : boxesOf(field);
+  if (boxes.length !== secret.length) return typeAtOnce(field, secret) && valueOf(field).replace(password ? "" : /[ -]/g, "") === secret;
+  for (const [i, box] of boxes.entries()) {
+    const character = secret.charAt(i);
+    if (!typeAtOnce(box, character) || (box.isConnected && box.value !== character && i < boxes.length - 1)) return false;
+    if (i < boxes.length - 1) await nextFrame();
+  }
+  return true;
+}
+
+/** @param {Element} field */
+function announceChange(field) {
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/**
+ * Sets a date, time, range or colour, whose pickers take no text. A value that
+ * the input would alter or drop is refused untouched.
+ * @param {number} id
+ * @param {string} text
+ */
+function setPicked(id, text) {
+  const input = /** @type {HTMLInputElement} */ (elementOf(id));
+  const trial = document.createElement("input");
+  for (const name of ["type", "min", "max", "step"]) if (input.hasAttribute(name)) trial.setAttribute(name, attribute(input, name));
+  trial.value = text;
+  const same = input.type === "range" ? Number(trial.value) === Number(text) : input.type === "color" ? trial.value === text.toLowerCase() : !text || trial.value !== "";
+  if (!same) return false;
+  input.focus();
+  input.value = text;
+  announceChange(input);
+  return true;
+}
+
+/**
+ * The options of a native or ARIA list that can be chosen now.
+ * @param {Element} list
+ */
+function optionsOf(list) {
+  if (list instanceof HTMLSelectElement) return [...list.options].filter((option) => !option.matches(":disabled"));
+  /** @param {Element[]} options */
+  const open = (options) => options.filter((option) => option.matches("[role=option],[role^=menuitem]") && option.checkVisibility({ visibilityProperty: true }) && !isDisabled(option));
+  const owned = [list, ...referenced(list, "aria-controls"), ...referenced(list, "aria-owns")];
+  const own = open(owned.flatMap((owner) => descendants(owner, 5000)));
+  return own.length || list.getAttribute("aria-expanded") !== "true" || owned.length > 1 ? own : open(queryEverywhere("[role=option]"));
+}
+
+/**
+ * Finds an option by its label, or failing that by its value or a part of its label that only it has.
+ * @param {number} id
+ * @param {string} wanted
+ */
+function findOption(id, wanted) {
+  const options = optionsOf(elementOf(id)).map((element) => ({
+    element,
+    label: element instanceof HTMLOptionElement ? squeeze(element.label) : nameOf(element, "option"),
+  }));
+  const folded = squeeze(wanted).toLowerCase();
+  const partial = options.filter(({ label }) => folded && label.toLowerCase().includes(folded));
+  const match =
+    options.find(({ label }) => label === squeeze(wanted)) ??
+    options.find(({ label }) => label.toLowerCase() === folded) ??
+    options.find(({ element }) => element.getAttribute("value") === wanted) ??
+    (partial.length === 1 ? partial[0] : undefined);
+  if (match) return { id: idOf(match.element), label: match.label };
+  return { labels: (partial.length ? partial : options).slice(0, 300).map(({ label }) => label) };
+}
+
+/**
+ * Chooses an option of a native list. Its popup is no part of the page, and
+ * arrow keys would announce every option on the way.
+ * @param {{id: number, seal: number, strict: boolean}} judged
+ * @param {number} optionID
+ */
+function chooseOption({ id, seal, strict }, optionID) {
+  const list = /** @type {HTMLSelectElement} */ (elementOf(id));
+  const option = /** @type {HTMLOptionElement} */ (elementOf(optionID));
+  if (sealOf(list, strict) !== seal || !list.contains(option)) throw new Error("polder:gone");
+  list.focus();
+  const wanted = !list.multiple || !option.selected;
+  if (option.selected === wanted) return true;
+  option.selected = wanted;
+  announceChange(list);
+  return option.selected === wanted || !option.isConnected;
+}

@@ -1,0 +1,123 @@
+// One reading of the document, and the watch that tells whether it still holds.
+
+const FIELD_LIMIT = 600;
+
+/**
+ * @typedef {object} ReadRequest
+ * @property {boolean} [page] Reads all of the page, not only the view.
+ * @property {Box} [view] The part of a frame that its parent shows.
+ * @property {number} [root] Reads only this element.
+ * @property {string} [word] Rows without this word may be left out.
+ * @property {boolean} [allOptions]
+ * @property {boolean} [geometry] Adds boxes, and watches them until endWatch.
+ */
+
+/** @type {WeakMap<Element, string>} The value that the server last saw in each field. */
+const reportedValues = new WeakMap();
+/** @type {Element[]} */
+let listenerRoots = [];
+/** @type {(() => {moved: number[], changed: boolean}) | null} */
+let stopWatch = null;
+
+/** @param {ReadRequest} request */
+function read(request) {
+  refreshSurvey();
+  const walk = new Walk(request);
+  const root = request.root ? elementOf(request.root) : document.documentElement;
+  if (root) walk.run(root);
+  if (root) listenerRoots = walk.listenerRoots.length > 120 ? [root] : walk.listenerRoots;
+  flagCovered(walk);
+  const candidates = queryEverywhere(`${FIELDS},${FRAMES}`.replace("input", "input:not([type=checkbox],[type=radio],[type=hidden])"));
+  const inView = request.geometry ? candidates.filter((element) => meets(boxOf(element), viewport())) : [];
+  if (request.geometry) startWatch([...inView, ...walk.writers, ...candidates.slice(0, FIELD_LIMIT)], new Set(candidates));
+  return {
+    url: location.href,
+    title: document.title.slice(0, 1000),
+    width: innerWidth,
+    scale: devicePixelRatio,
+    extent: extentOf(root ? pageScroller() : document.createElement("div")),
+    lines: walk.lines.all,
+    cut: walk.cut,
+    fields: reportFields(walk, candidates, inView),
+    frames: inView.filter((element) => element.matches(FRAMES) && element.checkVisibility()).map((element) => ({ id: idOf(element), box: boxOf(element) })),
+  };
+}
+
+/**
+ * The fields that were read or may be drawn, and others whose value the page could echo.
+ * @param {Walk} walk
+ * @param {Element[]} candidates
+ * @param {Element[]} inView
+ */
+function reportFields(walk, candidates, inView) {
+  const unreported = candidates.filter((field) => "value" in field && String(field.value).length >= 8 && reportedValues.get(field) !== field.value);
+  const forms = new Map();
+  return [...new Set([...walk.fields, ...inView, ...unreported.slice(0, FIELD_LIMIT)])].filter(isField).map((field) => {
+    if ("value" in field) reportedValues.set(field, String(field.value));
+    const drawn = inView.includes(field) && field.checkVisibility({ visibilityProperty: true });
+    return { id: idOf(field), facts: fieldFacts(field, forms), box: drawn ? boxOf(field) : undefined };
+  });
+}
+
+/**
+ * Hit-tests only the controls that share their place with a positioned box.
+ * @param {Walk} walk
+ */
+function flagCovered(walk) {
+  const modal = walk.covers.findLast((cover) => cover.element.matches(":modal"))?.element;
+  const covers = walk.covers.filter((cover) => meets(cover.box, viewport()));
+  if (!covers.length) return;
+  for (const [element, target] of walk.targets) {
+    const box = overlap(boxOf(element), viewport());
+    const shared = meets(box, EVERYWHERE) && covers.some((cover) => meets(cover.box, box) && !holds(cover.element, element) && !holds(element, cover.element));
+    if (!(modal && !holds(modal, element)) && !(shared && isCovered(element))) continue;
+    if ("states" in target) target.states.push("covered");
+    else target.covered = true;
+  }
+}
+
+/** @param {Element} element */
+function isCovered(element) {
+  if (getComputedStyle(element).pointerEvents === "none") return false;
+  return !pointsOn(element).some(([x, y]) => reaches(element, elementAt(x, y)) !== "other");
+}
+
+/**
+ * Samples the boxes at every frame, since one that moves and comes back would
+ * look still to a comparison of before and after.
+ * @param {Element[]} elements
+ * @param {Set<Element>} maskable
+ */
+function startWatch(elements, maskable) {
+  stopWatch?.();
+  const boxes = new Map(elements.map((element) => [element, boxOf(element)]));
+  const [mutations, began] = [survey.mutations, performance.now()];
+  /** @type {Set<Element>} */
+  const moved = new Set();
+  let frame = 0;
+  const sample = () => {
+    for (const [element, before] of boxes) {
+      const now = boxOf(element);
+      const seen = meets(now, viewport()) || meets(before, viewport());
+      if (seen && now.some((edge, i) => Math.abs(edge - (before[i] ?? 0)) > 0.5)) moved.add(element);
+    }
+    if (performance.now() - began < 20000) frame = requestAnimationFrame(sample);
+  };
+  frame = requestAnimationFrame(sample);
+  stopWatch = () => {
+    cancelAnimationFrame(frame);
+    sample();
+    cancelAnimationFrame(frame);
+    const arrived = [...survey.dirty].flatMap((element) => [element, ...element.querySelectorAll("input,iframe")]);
+    const fleeting = arrived.filter((element) => !element.isConnected && (isField(element) || element.matches(FRAMES)));
+    const masked = [...moved].filter((element) => maskable.has(element));
+    return { moved: [...masked, ...fleeting].map(idOf), changed: moved.size > masked.length || survey.mutations !== mutations };
+  };
+}
+
+/** Tells which fields and frames moved since the last reading with geometry, and whether anything else changed. */
+function endWatch() {
+  const result = stopWatch?.() ?? { moved: [], changed: true };
+  stopWatch = null;
+  return result;
+}

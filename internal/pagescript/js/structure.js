@@ -1,0 +1,205 @@
+// The judgements that a walk makes about single elements.
+
+/**
+ * The place of an element's content in the page's structure.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Box} box
+ * @param {Place} outer
+ * @returns {Place}
+ */
+function placeOf(element, style, box, outer) {
+  const layer = layerOf(element, style, box, outer);
+  if (layer) return { layer };
+  const region = outer.layer ? "" : regionOf(element);
+  if (region) return { ...outer, region };
+  if (outer.kind === "row") return outer;
+  const level = headingLevel(element);
+  if (level) return { ...outer, kind: "heading", level };
+  if (element.localName === "pre") return { ...outer, kind: "code" };
+  if (element.matches("[role=alert],[role=status],output")) return { ...outer, kind: "status" };
+  if (element.localName === "li" && outer.kind !== "status") return { ...outer, kind: "item", level: outer.kind === "item" ? (outer.level ?? 0) + 1 : 0 };
+  return outer;
+}
+
+/**
+ * The title of the layer that an element opens, or "". A fixed header, side bar
+ * or application shell is part of the page, not a layer over it.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Box} box
+ * @param {Place} outer
+ */
+function layerOf(element, style, box, outer) {
+  if (element.matches(DIALOGS)) {
+    const name = shorten(givenName(element), 60);
+    return name ? `dialog ${JSON.stringify(name)}` : "dialog";
+  }
+  if (outer.layer || style.position !== "fixed" || regionOf(element) || element.matches("html,body")) return "";
+  if (element.querySelector("main,nav,[role=main],[role=navigation]")) return "";
+  const [width, height] = [box[2] - box[0], box[3] - box[1]];
+  const sideBar = height > innerHeight * 0.7 && width < innerWidth * 0.3;
+  const shell = width * height > innerWidth * innerHeight * 0.5 && style.zIndex === "auto" && !liesOverContent(element);
+  return sideBar || shell ? "" : "overlay";
+}
+
+/** @param {Element} element */
+function liesOverContent(element) {
+  return [...(element.parentElement?.children ?? [])].slice(0, 20).some(
+    (sibling) => sibling !== element && meets(boxOf(sibling), boxOf(element)) && textOf(sibling, 1) !== "",
+  );
+}
+
+/**
+ * True for a row of data, as against a row of a table that lays out the page.
+ * @param {Element} element
+ * @param {number} height
+ */
+function isTableRow(element, height) {
+  return (element.localName === "tr" || ariaRole(element) === "row") && height < 400 && !element.querySelector("table,h1,h2");
+}
+
+/**
+ * True for a list item or card, which a search returns whole.
+ * @param {Element} element
+ * @param {number} height
+ * @param {Place} outer
+ */
+function isItem(element, height, outer) {
+  if (height === 0 || height > 500 || element.localName === "tr") return false;
+  return element.matches(ROWS) || (!outer.item && element.childElementCount > 1 && isRepeated(element));
+}
+
+/**
+ * True for a row that a search can pass over unread.
+ * @param {Element} element
+ * @param {string} word
+ */
+function lacksWord(element, word) {
+  if (!element.matches("tr,[role=row]") || element.querySelector(`${FRAMES},textarea,[aria-labelledby],input:not([type=checkbox],[type=hidden])`)) return false;
+  return !element.textContent?.toLowerCase().includes(word) && !element.outerHTML.toLowerCase().includes(word);
+}
+
+/**
+ * Whether a control gets a mark, and whether that mark stands for all of its content.
+ * @param {Element} element
+ * @param {ReturnType<typeof clickHint>} hint
+ * @param {Box} box
+ * @returns {"none" | "whole" | "outer"}
+ */
+function markingOf(element, hint, box) {
+  if (isField(element) || element instanceof HTMLInputElement) return "whole";
+  const inner = innerControls(element);
+  const text = textOf(element, NAME_LIMIT);
+  const simple = inner?.length === 0 && text.length <= NAME_LIMIT && !element.matches("tr,[role=row],[role=listbox]");
+  // A listener on a large box serves what is inside it.
+  if (hint === "listener" && !element.matches("tr,[role=row]") && (!simple || box[3] - box[1] > innerHeight / 2 || element.matches("form,table,tbody"))) return "none";
+  if (simple) return "whole";
+  const wrapped = inner?.length === 1 ? inner[0] : undefined;
+  return wrapped && !element.matches("tr,[role=listbox]") && hint !== "draggable" && textOf(wrapped, NAME_LIMIT) === text ? "none" : "outer";
+}
+
+/**
+ * The box of a control that has none of its own: that of its children or pseudo-elements.
+ * @param {Element} element
+ * @returns {Box}
+ */
+function drawnBox(element) {
+  const own = boxOf(element);
+  const range = new Range();
+  range.selectNodeContents(element);
+  const parts = [boxOf(range), ...descendants(element, 20).map(boxOf)].filter((box) => meets(box, EVERYWHERE));
+  if (parts.length) return parts.reduce(union);
+  for (const pseudo of ["::before", "::after"]) {
+    const style = getComputedStyle(element, pseudo);
+    if (style.content === "none") continue;
+    const anchor = getComputedStyle(element).position === "static" && element instanceof HTMLElement ? element.offsetParent : element;
+    const [x, y] = style.position === "absolute" && anchor ? boxOf(anchor) : own;
+    const [left, top] = [x + (parseFloat(style.left) || 0), y + (parseFloat(style.top) || 0)];
+    return [left, top, left + (parseFloat(style.width) || 0), top + (parseFloat(style.height) || 0)];
+  }
+  return own;
+}
+
+/**
+ * The label that a person sees and clicks in place of a hidden input, if any.
+ * @param {Element} input
+ */
+function standInFor(input) {
+  if (!(input instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(input.type)) return null;
+  const style = getComputedStyle(input);
+  const box = boxOf(input);
+  const drawn = style.visibility === "visible" && !isTransparent(style) && !isClippedAway(style);
+  if (drawn && box[2] - box[0] > 3 && box[2] > -scrollX) return null;
+  return labelsOf(input).find((label) => label.checkVisibility({ visibilityProperty: true }) && meets(boxOf(label), EVERYWHERE)) ?? null;
+}
+
+/**
+ * True for a label whose words will appear as its control's name.
+ * @param {HTMLLabelElement} label
+ */
+function namesItsControl(label) {
+  const control = label.control;
+  if (!control || (!control.checkVisibility() && !standInFor(control))) return false;
+  const text = textOf(label, NAME_LIMIT);
+  return text.length <= NAME_LIMIT && givenName(control).includes(text.replace(/\s*[:：]$/, ""));
+}
+
+/**
+ * Words for what an image or gauge shows, or "".
+ * @param {Element} element
+ */
+function captionOf(element) {
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return `(${element.localName} ${element.value}/${element.max})`;
+  if (!element.matches("img,[role=img],canvas,video")) return "";
+  const name = attribute(element, "alt") || attribute(element, "aria-label");
+  const kind = element.matches("canvas,video") ? element.localName : "image";
+  return name ? `(${kind}: ${shorten(name, 80)})` : kind === "image" ? "" : `(${kind})`;
+}
+
+/**
+ * The part of a long text node that lies in view, in whole words.
+ * @param {Text} node
+ * @param {Box} view
+ */
+function textInView(node, view) {
+  const range = new Range();
+  /** @param {number} y */
+  const offsetAt = (y) => {
+    let [low, high] = [0, node.length - 1];
+    while (high - low > 40) {
+      const middle = (low + high) >> 1;
+      range.setStart(node, middle);
+      range.setEnd(node, middle + 20);
+      if (range.getBoundingClientRect().bottom > y) high = middle;
+      else low = middle;
+    }
+    return low;
+  };
+  const start = offsetAt(view[1]);
+  const text = node.data.slice(start);
+  return shorten(start ? text.replace(/^[\x21-\x7e]*[\d -]*/, "…") : text, offsetAt(view[3]) - start + 200);
+}
+
+/**
+ * @param {Element} element
+ * @param {Box} shown
+ * @returns {Frame}
+ */
+function frameFacts(element, shown) {
+  const style = getComputedStyle(element);
+  const box = boxOf(element);
+  const scale = element instanceof HTMLElement && element.offsetWidth ? (box[2] - box[0]) / element.offsetWidth : 1;
+  // offsetWidth is rounded, so a ratio near one is one.
+  const zoom = Math.abs(scale - 1) < 0.01 ? 1 : scale;
+  /** @param {string} side */
+  const inset = (side) => zoom * (parseFloat(style.getPropertyValue(`border-${side}-width`)) + parseFloat(style.getPropertyValue(`padding-${side}`)) || 0);
+  /** @type {Box} */
+  const content = [box[0] + inset("left"), box[1] + inset("top"), box[2] - inset("right"), box[3] - inset("bottom")];
+  const skewed = [...lineage(element)].some((at) => {
+    const { transform, rotate } = getComputedStyle(at);
+    const matrix = new DOMMatrix(transform === "none" ? undefined : transform);
+    return rotate !== "none" || matrix.b !== 0 || matrix.c !== 0 || matrix.a <= 0 || matrix.a !== matrix.d;
+  });
+  return { id: idOf(element), content, width: (content[2] - content[0]) / zoom, shown, skewed };
+}

@@ -1,0 +1,135 @@
+// Bounded text of elements, and the row that an element belongs to.
+
+const WITHOUT_TEXT = new Set(["script", "style", "noscript", "template", "textarea", "select", "datalist", "iframe", "object"]);
+const ROWS = "tr,li,article,[role=row],[role=listitem],[role=article]";
+const ROW_TEXT_LIMIT = 600;
+
+/** @param {string} text */
+function squeeze(text) {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/**
+ * Cuts between words: half a secret would no longer be recognised as one.
+ * @param {string} text
+ * @param {number} limit
+ */
+function shorten(text, limit) {
+  if (text.length <= limit) return text;
+  const head = text.slice(0, limit).replace(/[\x21-\x7e]*$/, "").replace(/[\d -]*$/, "");
+  return head + "…";
+}
+
+/** @param {Element} element */
+function isEditor(element) {
+  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+
+/** @param {CSSStyleDeclaration} style */
+function hidesCharacters(style) {
+  return (style.getPropertyValue("-webkit-text-security") || "none") !== "none";
+}
+
+/**
+ * An element's text, never with the value of a field in it. It may run past
+ * the limit, so that the caller can tell that there is more.
+ * @param {Element} element
+ * @param {number} limit
+ * @param {{spoken?: boolean, hidden?: boolean, without?: Element}} [options]
+ *   spoken adds what only a screen reader gets; hidden reads undisplayed elements too.
+ */
+function textOf(element, limit, options = {}) {
+  let text = "";
+  let budget = 40 + limit * 2;
+  /** @param {Element} parent */
+  const collect = (parent) => {
+    for (const node of childrenOf(parent)) {
+      if (text.length > limit + 80 || budget-- < 0) return;
+      if (node instanceof Text) text += node.data.slice(0, limit * 8 + 800).replace(/\s+/g, " ");
+      else if (node instanceof Element && node !== options.without) enter(node);
+    }
+  };
+  /** @param {Element} child */
+  const enter = (child) => {
+    if (WITHOUT_TEXT.has(child.localName) || isEditor(child)) return;
+    if (child instanceof SVGTitleElement || child instanceof SVGDescElement) {
+      if (options.spoken) text += ` ${child.textContent} `;
+      return;
+    }
+    const style = getComputedStyle(child);
+    if (hidesCharacters(style) || (!options.hidden && (style.display === "none" || style.visibility === "hidden"))) return;
+    const gap = style.display === "inline" && child.localName !== "br" ? "" : " ";
+    const label = options.spoken && (attribute(child, "aria-label") || (child.localName === "img" && attribute(child, "alt")));
+    if (!text.endsWith(" ")) text += gap;
+    if (label) text += ` ${label} `;
+    else collect(child);
+    if (!text.endsWith(" ")) text += gap;
+  };
+  if (!WITHOUT_TEXT.has(element.localName)) collect(element);
+  return squeeze(text);
+}
+
+/**
+ * What ::before and ::after write, without the glyphs of icon fonts.
+ * @param {Element} element
+ */
+function generatedText(element) {
+  const written = ["::before", "::after"].map((pseudo) => /^"(.*?)"/.exec(getComputedStyle(element, pseudo).content)?.[1] ?? "");
+  return squeeze(written.join(" ").replace(/\p{Co}/gu, ""));
+}
+
+/**
+ * True for one of several like siblings, as in a list made of divs.
+ * @param {Element} element
+ */
+function isRepeated(element) {
+  const kind = element.classList[0];
+  return [element.previousElementSibling, element.nextElementSibling].some(
+    (sibling) => sibling?.localName === element.localName && sibling.classList[0] === kind,
+  );
+}
+
+/**
+ * @typedef {object} Row
+ * @property {string} text
+ * @property {string} lead Its first words, which tell it from its neighbours.
+ */
+
+/**
+ * The row or list item that gives a control its meaning.
+ * @param {Element} control
+ * @param {Map<Element, string>} [texts] Spares one reading of a page from repeating itself.
+ * @returns {Row}
+ */
+function rowOf(control, texts = new Map()) {
+  /** @param {Element} element */
+  const read = (element) => {
+    if (!texts.has(element)) texts.set(element, textOf(element, ROW_TEXT_LIMIT));
+    return texts.get(element) ?? "";
+  };
+  const own = read(control);
+  const ancestors = [];
+  for (const at of lineage(control)) if (ancestors.push(at) > 8 || at === document.body) break;
+  const declared = ancestors.filter((at) => at.matches(ROWS));
+  for (const row of declared.length ? declared : ancestors.slice(1, 6).filter(isRepeated)) {
+    const text = read(row);
+    if (text.length > ROW_TEXT_LIMIT) break;
+    if (text !== own || row === control) return { text, lead: withoutDigits(text).split(" ", 1)[0] ?? "" };
+  }
+  return { text: "", lead: "" };
+}
+
+/** @param {string} text */
+function withoutDigits(text) {
+  return squeeze(text.replace(/\p{Nd}+/gu, ""));
+}
+
+/**
+ * FNV-1a. It detects a change; it guards no secret.
+ * @param {string} text
+ */
+function digest(text) {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return text ? hash >>> 0 : 0;
+}

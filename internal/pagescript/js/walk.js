@@ -1,0 +1,284 @@
+// Walks the drawn tree and writes down what a person would see.
+
+const DEPTH_LIMIT = 600;
+const UNREAD = new Set(["script", "style", "noscript", "template", "head", "defs", "symbol", "datalist"]);
+
+/**
+ * @typedef {object} Setting What an element inherits from the walk.
+ * @property {Bounds} bounds
+ * @property {Bounds} anchored The bounds for absolutely positioned content.
+ * @property {Place} place
+ * @property {"" | "soft" | "row"} joined Whether blocks stay on one line.
+ * @property {string} cursor
+ * @property {boolean} transparent
+ * @property {boolean} muted
+ * @property {boolean} rooted True below an element that is already checked for listeners.
+ * @property {number} depth
+ */
+
+class Walk {
+  lines = new Lines();
+  cut = false;
+  /** @type {Map<Element, Control | Frame>} By the element that is drawn for it. */
+  targets = new Map();
+  /** @type {{element: Element, box: Box}[]} Boxes that may lie over others. */
+  covers = [];
+  /** @type {Element[]} */
+  listenerRoots = [];
+  /** @type {Element[]} */
+  fields = [];
+  /** @type {Set<Element>} The elements whose text was written down. */
+  writers = new Set();
+  /** @type {Map<Element, string>} */
+  rows = new Map();
+  /** @type {Map<Element, ReturnType<typeof paintOf>>} */
+  backdrops = new Map();
+  range = new Range();
+  items = 0;
+
+  /** @param {ReadRequest} request */
+  constructor(request) {
+    this.request = request;
+    this.view = request.page ? EVERYWHERE : overlap(viewport(), request.view ?? EVERYWHERE);
+    const hosts = [...survey.roots].flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
+    this.required = pathsTo(request.word ? hosts : request.page ? [] : looseIn(this.view));
+  }
+
+  /** @param {Element} root */
+  run(root) {
+    const bounds = { reach: root === document.documentElement ? pageReach() : EVERYWHERE, view: this.view };
+    if (this.request.page) this.listenerRoots.push(root);
+    this.element(root, { bounds, anchored: bounds, place: {}, joined: "", cursor: "", transparent: false, muted: false, rooted: !!this.request.page, depth: 0 });
+    this.lines.end();
+    this.lines.muteRepeatedLabels();
+  }
+
+  /**
+   * True for an element that this reading need not enter.
+   * @param {Element} element
+   * @param {Box} box
+   * @param {Box} view
+   */
+  skips(element, box, view) {
+    if (this.required.has(element)) return false;
+    if (this.request.word) return lacksWord(element, this.request.word);
+    // An element without a box may still have children with one.
+    if (view === EVERYWHERE || box.every((edge) => edge === 0)) return false;
+    return box[1] >= view[3] || (box[3] <= view[1] && box[1] + element.scrollHeight <= view[1]);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Setting} outer
+   */
+  element(element, outer) {
+    const tag = element.localName;
+    if (UNREAD.has(tag)) return;
+    if (outer.depth > DEPTH_LIMIT || this.lines.full) {
+      this.cut = true;
+      return;
+    }
+    const box = boxOf(element);
+    if (this.skips(element, box, outer.bounds.view)) return;
+    const style = getComputedStyle(element);
+    const display = style.display;
+    if (tag === "input" && this.standIn(/** @type {HTMLInputElement} */ (element), outer)) return;
+    if (display === "none" || isClippedAway(style)) return;
+    if (tag === "br") return outer.joined ? this.lines.space() : this.lines.end();
+
+    const setting = this.enter(element, style, box, outer);
+    const entry = entryOf(element);
+    const inline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
+    const ownLine = setting.place.layer !== outer.place.layer || element.matches(FRAMES);
+    const standsOut = setting.place.kind === "heading" && outer.place.kind !== "heading" || setting.joined === "row";
+    const breaks = ownLine || (outer.joined !== "row" && (standsOut || (entry && entry !== "toggle") || (!inline && !outer.joined)));
+    const separate = () => (breaks ? this.lines.end() : display !== "inline" && display !== "contents" && this.lines.space());
+    separate();
+    if (outer.joined === "row" && element.matches("td,th,[role$=cell],[role$=header]")) this.lines.add({ cell: true }, setting.place);
+    const shown = style.visibility === "visible";
+    if (!shown || !this.leaf(element, style, box, outer, setting)) this.content(element, style, box, setting, shown);
+    separate();
+  }
+
+  /**
+   * Works out the setting of an element's own box and text.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Box} box
+   * @param {Setting} outer
+   */
+  enter(element, style, box, outer) {
+    const setting = { ...outer, depth: outer.depth + 1, cursor: style.cursor };
+    const position = style.position;
+    const height = box[3] - box[1];
+    const pinned = position === "fixed" && !(element instanceof HTMLElement && element.offsetParent && element.offsetParent !== document.body);
+    if (pinned || (position !== "static" && element.matches(":modal,:popover-open"))) {
+      setting.bounds = { reach: pinned ? viewport() : pageReach(), view: this.view };
+    } else if (position === "absolute" || position === "fixed") {
+      setting.bounds = outer.anchored;
+    }
+    if (position !== "static" && position !== "relative") this.covers.push({ element, box });
+    setting.transparent ||= isTransparent(style);
+    setting.muted ||= element instanceof HTMLLabelElement && namesItsControl(element);
+    if (!outer.rooted && height <= innerHeight * 2) {
+      setting.rooted = true;
+      this.listenerRoots.push(element);
+    }
+    setting.place = placeOf(element, style, box, outer.place);
+    if (!outer.joined && isItem(element, height, outer.place)) setting.place = { ...setting.place, item: ++this.items };
+    if (setting.place.layer !== outer.place.layer) setting.joined = "";
+    const isRow = outer.joined !== "row" && isTableRow(element, height);
+    if (isRow) {
+      setting.joined = "row";
+      setting.place = { ...setting.place, kind: "row" };
+    } else if (!setting.joined && height > 0 && height <= 64 && (style.display.endsWith("flex") || /grid|list-item/.test(style.display))) {
+      setting.joined = "soft";
+    }
+    // A row is read whole, and an alert wherever it is.
+    if ((isRow && meets(box, setting.bounds.view)) || (ariaRole(element) === "alert" && height < 400)) {
+      setting.bounds = { reach: setting.bounds.reach, view: EVERYWHERE };
+    }
+    return setting;
+  }
+
+  /**
+   * Writes down a frame, image or control. Returns true if its content needs no reading.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Box} box
+   * @param {Setting} outer
+   * @param {Setting} setting
+   */
+  leaf(element, style, box, outer, setting) {
+    const { reach, view } = setting.bounds;
+    const declared = declaredRole(element);
+    const hint = declared ? "" : clickHint(element, style, outer.cursor);
+    const drawn = (declared || hint) && !meets(box, EVERYWHERE) ? drawnBox(element) : box;
+    const visible = meets(drawn, overlap(reach, view));
+    if (element.matches(FRAMES)) {
+      if (visible && !setting.transparent) this.frame(element, overlap(box, view), setting);
+      return true;
+    }
+    const opaque = isField(element) || element.matches("img,video,audio,canvas,input,progress,meter");
+    if (!visible || (setting.transparent && (!declared || style.pointerEvents === "none"))) return opaque;
+    if (scrolls(element, style) && !opaque) {
+      this.pane(element, overlap(box, view), setting);
+      return false;
+    }
+    const marking = declared || hint ? markingOf(element, hint, box) : "none";
+    if (marking === "none") {
+      const caption = setting.transparent ? "" : captionOf(element);
+      if (caption) this.lines.add({ text: ` ${caption} ` }, setting.place);
+      return opaque;
+    }
+    const control = this.control(element, element, overlap(drawn, view), setting);
+    if (setting.transparent && !entryOf(element)) control.states.push("transparent");
+    if (this.request.geometry) this.writers.add(element);
+    return marking === "whole";
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Element} drawn The element that a person sees for it.
+   * @param {Box} box
+   * @param {Setting} setting
+   */
+  control(element, drawn, box, setting) {
+    const control = describe(element, { rows: this.rows, allOptions: this.request.allOptions });
+    if (this.request.geometry) control.box = box;
+    if (isField(element)) this.fields.push(element);
+    this.targets.set(drawn, control);
+    this.lines.add({ control }, setting.place);
+    return control;
+  }
+
+  /**
+   * Writes down an input that is hidden behind its styled label.
+   * @param {HTMLInputElement} input
+   * @param {Setting} setting
+   */
+  standIn(input, setting) {
+    const label = standInFor(input);
+    if (!label) return false;
+    const box = boxOf(label);
+    const { reach, view } = setting.bounds;
+    if (!setting.transparent && meets(box, overlap(reach, view))) this.control(input, label, overlap(box, view), setting);
+    return true;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Box} box
+   * @param {Setting} setting
+   */
+  pane(element, box, setting) {
+    const { above, below, beside } = extentOf(element);
+    const control = this.control(element, element, box, setting);
+    this.targets.delete(element);
+    control.states.push(...Object.entries({ above, below, beside }).flatMap(([side, more]) => (more ? `more-${side}` : [])));
+    if (setting.joined !== "row") this.lines.end();
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Box} shown
+   * @param {Setting} setting
+   */
+  frame(element, shown, setting) {
+    const frame = frameFacts(element, shown);
+    this.targets.set(element, frame);
+    this.lines.add({ frame }, setting.place);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Box} box
+   * @param {Setting} setting
+   * @param {boolean} shown
+   */
+  content(element, style, box, setting, shown) {
+    if (isField(element) || style.contentVisibility === "hidden") return;
+    if (!this.request.page || !element.firstChild) suspect(element, !!this.request.geometry);
+    const root = rootOf(element);
+    if (root) watchRoot(root);
+    setting.bounds = boundsWithin(element, style, box, setting.bounds);
+    if (style.position !== "static") setting.anchored = setting.bounds;
+    const { view } = setting.bounds;
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    const listed = view === EVERYWHERE ? null : childrenInView(element, view, this.required.get(element) ?? new Set());
+    /** @type {boolean | undefined} */
+    let legible;
+    for (const child of folded ? element.querySelectorAll(":scope > summary") : (listed ?? childrenOf(element))) {
+      if (child instanceof Element) {
+        this.element(child, setting);
+      } else if (child instanceof Text && !/\S/.test(child.data) && setting.place.kind !== "code") {
+        this.lines.space();
+      } else if (child instanceof Text) {
+        legible ??= shown && !setting.transparent && parseFloat(style.fontSize) >= 4 && !hidesCharacters(style) && !blendsIn(element, style, this.backdrops);
+        if (legible) this.text(child, element, setting);
+      }
+    }
+  }
+
+  /**
+   * @param {Text} node
+   * @param {Element} writer
+   * @param {Setting} setting
+   */
+  text(node, writer, setting) {
+    const { reach, view } = setting.bounds;
+    this.range.selectNodeContents(node);
+    const box = boxOf(this.range);
+    if (/\S/.test(node.data) && !meets(box, overlap(reach, view))) return;
+    const data = node.length > 2000 && view !== EVERYWHERE ? textInView(node, view) : node.data.slice(0, TEXT_LIMIT);
+    /** @type {Part} */
+    const part = { text: setting.place.kind === "code" ? data : data.replace(/\s+/g, " ") };
+    if (setting.muted) part.muted = true;
+    if (this.request.geometry) {
+      part.box = box;
+      this.writers.add(writer);
+    }
+    this.lines.add(part, setting.place);
+  }
+}
