@@ -20,6 +20,8 @@ import (
 // ErrGone means that a document, or the element asked for in it, no longer exists.
 var ErrGone = errors.New("the page has changed")
 
+var errLeaving = errors.New("the tab is leaving the page")
+
 // objectGroup holds the remote objects of one call, which Release frees.
 const objectGroup = "call"
 
@@ -239,6 +241,28 @@ func (d *Document) Call(ctx context.Context, reply any, name string, args ...any
 		return err
 	}
 	return json.Unmarshal([]byte(text), reply)
+}
+
+// CallUnlessLeaving is Call, but gives up with ErrGone once the tab starts to
+// fetch another page: the browser holds commands back until that has arrived.
+func (d *Document) CallUnlessLeaving(ctx context.Context, reply any, name string, args ...any) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		if d.Tab.browser.until(ctx, func() bool { return d.Tab.phase == fetching }) == nil {
+			cancel(errLeaving)
+		}
+	}()
+	err := d.Call(ctx, reply, name, args...)
+	if errors.Is(err, errLeaving) {
+		return ErrGone
+	}
+	return err
+}
+
+// Post runs a function of the page scripts whenever the page gets to it.
+func (d *Document) Post(name string) {
+	d.session.Start("Runtime.callFunctionOn", d.invocation(name).SetReturnByValue(true))
 }
 
 // object runs a function that returns nodes.

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -118,9 +117,7 @@ func (t *Tab) Fetching() bool {
 func (t *Tab) awaitQuiet(ctx context.Context, acted *Document, after *Aftermath) error {
 	*after = Aftermath{Standing: Restless}
 	if acted != nil && t.Document(acted.Serial) != nil {
-		if err := acted.Call(ctx, after, "awaitQuiet", quietMS, restlessMS); !errors.Is(err, ErrGone) {
-			return err
-		}
+		return acted.CallUnlessLeaving(ctx, after, "awaitQuiet", quietMS, restlessMS)
 	}
 	if !t.browser.Access(t.State().Origin).Readable() {
 		after.Quiet = true
@@ -130,7 +127,7 @@ func (t *Tab) awaitQuiet(ctx context.Context, acted *Document, after *Aftermath)
 	if err != nil {
 		return err
 	}
-	return main.Call(ctx, after, "awaitQuiet", quietMS, restlessMS)
+	return main.CallUnlessLeaving(ctx, after, "awaitQuiet", quietMS, restlessMS)
 }
 
 // awaitActivity waits until nothing is under way that is still worth waiting for.

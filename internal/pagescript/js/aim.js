@@ -51,8 +51,8 @@ function coverControls(control, hit) {
 /**
  * Scrolls a control into view if it is not, and finds a point that reaches it.
  * @param {number} id
- * @param {"center" | ""} force Scrolls even if it can be reached here, for a frame that is partly hidden.
- * @returns {Promise<{point?: Point, box?: Box, obstacle?: "hidden" | "inner" | "covered", cover?: number[]}>}
+ * @param {boolean} force Scrolls even if it can be reached here, for a frame that is partly hidden.
+ * @returns {Promise<{point?: Point, obstacle?: "hidden" | "inner" | "covered", cover?: number[]}>}
  */
 async function aim(id, force) {
   const control = elementOf(id);
@@ -71,7 +71,7 @@ async function aim(id, force) {
     if (force || find()) await nextFrame().then(nextFrame);
     point = find();
   }
-  if (point) return { point, box: boxOf(drawn) };
+  if (point) return { point };
   const first = pointsOn(drawn)[0];
   const hit = first && drawn.checkVisibility({ visibilityProperty: true }) && elementAt(...first);
   if (!hit) return { obstacle: "hidden" };
@@ -80,10 +80,11 @@ async function aim(id, force) {
 
 /**
  * The middle of a control that is brought into view, whatever is being dragged over it.
- * @param {number} id
+ * @param {{id: number, seal: number, strict: boolean}} judged
  */
-async function centre(id) {
+async function centre({ id, seal, strict }) {
   const control = elementOf(id);
+  if (strict && sealOf(control, strict) !== seal) throw new Error("polder:gone");
   control.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   await nextFrame();
   return { point: pointsOn(control)[0] };

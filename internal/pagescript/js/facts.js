@@ -66,7 +66,7 @@ function formFacts(control, form) {
 function textAround(control) {
   let around = "";
   for (const at of [...lineage(control)].slice(1, 6)) {
-    const text = textOf(at, 500);
+    const text = textOf(at, 500, { lines: true });
     if (text.length > 500) return around || siblingText(control, "previousSibling");
     around = text;
     if (at.matches(`${ROWS},${DIALOGS},nav,header,footer,main,body`)) break;
@@ -77,7 +77,7 @@ function textAround(control) {
 /** @param {Element} control */
 function dialogText(control) {
   for (const at of lineage(control)) {
-    if (layerOf(at, getComputedStyle(at), boxOf(at), {})) return shorten(textOf(at, 800), 800);
+    if (layerOf(at, getComputedStyle(at), boxOf(at), {})) return shorten(textOf(at, 800, { lines: true }), 800);
   }
   return "";
 }
@@ -102,6 +102,7 @@ function controlFacts(control) {
     prompt: firstAttribute(control, ["data-confirm", "data-turbo-confirm", "hx-confirm", "data-modal-confirm"]) || (scripted ?? ""),
     opens: control.matches("summary,[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],[popovertarget],[data-bs-toggle],[data-toggle]"),
     submits: form instanceof HTMLFormElement && submitter !== null,
+    deferred: form !== null && !control.matches("[onchange],[onclick],[hx-trigger]") && membersOf(form).some((member) => member.matches(SUBMITTERS) && member.checkVisibility()),
     form: form && formFacts(submitter ?? control, form),
     row: rowOf(control).text,
     dialog: dialogText(control),

@@ -5,11 +5,12 @@
  * @typedef {object} Delivery
  * @property {boolean} began The first event reached the control.
  * @property {boolean} completed The click, key or text reached it.
+ * @property {boolean} stopped An event was kept from another element.
  * @property {boolean} changed It was no longer the control that had been judged.
  */
 
 /** @type {Delivery} */
-let delivery = { began: false, completed: false, changed: false };
+let delivery = { began: false, completed: false, changed: false, stopped: false };
 let guardTimer = 0;
 
 /**
@@ -19,11 +20,12 @@ function setGuard(allows) {
   clearTimeout(guardTimer);
   early.guard = allows && ((event) => {
     if (!event.isTrusted || allows(event)) return;
+    delivery.stopped = true;
     event.preventDefault();
     event.stopImmediatePropagation();
   });
   if (!allows) return;
-  delivery = { began: false, completed: false, changed: false };
+  delivery = { began: false, completed: false, changed: false, stopped: false };
   // A server that dies in mid-gesture must not leave the page deaf to the operator.
   guardTimer = setTimeout(() => setGuard(null), 15000);
 }
@@ -44,18 +46,14 @@ function pointerTarget(event) {
  */
 function guardPointer({ id, seal, strict }, last) {
   const control = elementOf(id);
-  let forwarding = false;
   setGuard((event) => {
     if (!(event instanceof MouseEvent)) return true;
     const target = pointerTarget(event);
-    // A label passes its click on to its input, once that has already changed.
-    if (forwarding && event.type === "click" && target === control) return true;
     if (!delivery.began && event.type !== "pointerdown") return false;
     if (reaches(control, target) !== "itself") return false;
     if ((!delivery.began || (event.type === "click" && event.detail < 2)) && sealOf(control, strict) !== seal) delivery.changed = true;
     if (delivery.changed) return false;
     delivery.began = true;
-    forwarding = event.type === "click";
     if (event.type === last) {
       delivery.completed = true;
       setGuard(null);

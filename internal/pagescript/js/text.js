@@ -35,8 +35,9 @@ function hidesCharacters(style) {
  * the limit, so that the caller can tell that there is more.
  * @param {Element} element
  * @param {number} limit
- * @param {{spoken?: boolean, hidden?: boolean, without?: Element}} [options]
- *   spoken adds what only a screen reader gets; hidden reads undisplayed elements too.
+ * @param {{spoken?: boolean, hidden?: boolean, lines?: boolean}} [options]
+ *   spoken adds what only a screen reader gets; hidden reads undisplayed elements too;
+ *   lines keeps blocks on lines of their own.
  */
 function textOf(element, limit, options = {}) {
   let text = "";
@@ -46,7 +47,7 @@ function textOf(element, limit, options = {}) {
     for (const node of childrenOf(parent)) {
       if (text.length > limit + 80 || budget-- < 0) return;
       if (node instanceof Text) text += node.data.slice(0, limit * 8 + 800).replace(/\s+/g, " ");
-      else if (node instanceof Element && node !== options.without) enter(node);
+      else if (node instanceof Element) enter(node);
     }
   };
   /** @param {Element} child */
@@ -58,15 +59,15 @@ function textOf(element, limit, options = {}) {
     }
     const style = getComputedStyle(child);
     if (hidesCharacters(style) || (!options.hidden && (style.display === "none" || style.visibility === "hidden"))) return;
-    const gap = style.display === "inline" && child.localName !== "br" ? "" : " ";
+    const gap = style.display === "inline" && child.localName !== "br" ? "" : options.lines ? "\n" : " ";
     const label = options.spoken && (attribute(child, "aria-label") || (child.localName === "img" && attribute(child, "alt")));
-    if (!text.endsWith(" ")) text += gap;
+    if (!text.endsWith(gap)) text += gap;
     if (label) text += ` ${label} `;
     else collect(child);
-    if (!text.endsWith(" ")) text += gap;
+    if (!text.endsWith(gap)) text += gap;
   };
   if (!WITHOUT_TEXT.has(element.localName)) collect(element);
-  return squeeze(text);
+  return options.lines ? text.split("\n").map(squeeze).filter(Boolean).join("\n") : squeeze(text);
 }
 
 /**

@@ -1,0 +1,98 @@
+package gesture
+
+import (
+	"context"
+
+	"github.com/mafredri/cdp/protocol/input"
+
+	"polder/internal/devtools"
+)
+
+// composing is the key that input methods report. Pages that watch for keys hear
+// that something was typed, and no shortcut matches it.
+var composing = Key{Name: "Process", code: 229}
+
+// Held is what a control holds.
+type Held struct {
+	Value   string
+	Checked bool
+}
+
+// ReadBack returns what the target holds now.
+func (t *Target) ReadBack(ctx context.Context) (Held, error) {
+	var held Held
+	err := t.Document.CallUnlessLeaving(ctx, &held, "readBack", t.Control.Node)
+	return held, err
+}
+
+// Type replaces the value of a text field or editor.
+func (t *Target) Type(ctx context.Context, text string) error {
+	if err := t.Document.Call(ctx, nil, "beginTyping", t.judged()); err != nil {
+		return err
+	}
+	tab := t.Document.Tab
+	var sent []*devtools.Pending
+	switch {
+	case text == "" && t.Control.Value != "":
+		sent = Key{Name: "Backspace", code: keyCodes["Backspace"]}.send(tab)
+	case text != "":
+		sent = []*devtools.Pending{
+			tab.Start("Input.dispatchKeyEvent", composing.event("rawKeyDown")),
+			tab.Start("Input.insertText", input.NewInsertTextArgs(text)),
+			tab.Start("Input.dispatchKeyEvent", composing.event("keyUp")),
+		}
+	}
+	d, err := t.endGuard(ctx, awaitAll(ctx, tab, sent...))
+	if err != nil || d.Completed {
+		return err
+	}
+	// The page took the focus away, and the guard stopped the text.
+	var typed bool
+	if err := t.Document.Call(ctx, &typed, "typeAtOnce", t.Control.Node, text); err != nil || typed {
+		return err
+	}
+	return &Blocked{Obstacle: Evasive}
+}
+
+// TypeSecret types inside the field's own document, in one task. Input events
+// go to whichever frame has the focus, and another origin's frame can take it.
+func (t *Target) TypeSecret(ctx context.Context, secret string, password bool) (accepted bool, err error) {
+	err = t.Document.Call(ctx, &accepted, "typeSecret", t.Control.Node, secret, password)
+	if refusedByDialog(err) {
+		return true, nil
+	}
+	return accepted, err
+}
+
+// Pick sets a date, time, range or colour. It returns false, with nothing changed, for a value that is not one.
+func (t *Target) Pick(ctx context.Context, text string) (accepted bool, err error) {
+	err = t.Document.Call(ctx, &accepted, "setPicked", t.Control.Node, text)
+	if refusedByDialog(err) {
+		return true, nil
+	}
+	return accepted, err
+}
+
+// Option is the outcome of a search in a list.
+type Option struct {
+	// Node is zero if nothing matched; Labels then holds what there is.
+	Node   int `json:"id"`
+	Label  string
+	Labels []string
+}
+
+// FindOption looks among the options that can be chosen now.
+func (t *Target) FindOption(ctx context.Context, wanted string) (Option, error) {
+	var option Option
+	err := t.Document.Call(ctx, &option, "findOption", t.Control.Node, wanted)
+	return option, err
+}
+
+// Choose picks an option of a native list; in a multiple one, it toggles it.
+func (t *Target) Choose(ctx context.Context, option Option) (accepted bool, err error) {
+	err = t.Document.Call(ctx, &accepted, "chooseOption", t.judged(), option.Node)
+	if refusedByDialog(err) {
+		return true, nil
+	}
+	return accepted, err
+}

@@ -1,0 +1,80 @@
+package reply
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Status is the result of the status tool.
+type Status struct {
+	Version string `json:"version"`
+	Session string `json:"session,omitempty"`
+	// Ready is true if nothing blocks; otherwise Blocked says what does.
+	Ready       bool     `json:"ready"`
+	Blocked     *Problem `json:"blocked,omitempty"`
+	NextCommand string   `json:"next_command,omitempty"`
+	Configured  bool     `json:"configured"`
+	VaultOpen   bool     `json:"vault_open"`
+	Attached    bool     `json:"browser_attached"`
+
+	OriginPolicy      string   `json:"origin_policy,omitempty"`
+	Fence             string   `json:"fence,omitempty"`
+	FinalActions      string   `json:"final_actions,omitempty"`
+	AllowedOrigins    []string `json:"allowed_origins"`
+	ReadOnlyOrigins   []string `json:"read_only_origins"`
+	DeniedOrigins     []string `json:"denied_origins"`
+	ConfirmEachChange []string `json:"confirm_each_change"`
+	// RuleChanges lists the latest changes to the rules since the server started.
+	RuleChanges []string `json:"rule_changes"`
+	// Channels are those that could show a question now, in order.
+	Channels    []string `json:"confirm_channels"`
+	ActionsLeft int      `json:"actions_left"`
+	PagesLeft   int      `json:"pages_left"`
+	Credentials []string `json:"credentials"`
+	Uploads     []string `json:"uploads"`
+	Warnings    []string `json:"warnings"`
+}
+
+func (s *Status) lists() []*[]string {
+	return []*[]string{
+		&s.AllowedOrigins, &s.ReadOnlyOrigins, &s.DeniedOrigins, &s.ConfirmEachChange,
+		&s.RuleChanges, &s.Channels, &s.Credentials, &s.Uploads, &s.Warnings,
+	}
+}
+
+func (s *Status) lines() []string {
+	word := func(set bool, yes, no string) string {
+		if set {
+			return yes
+		}
+		return no
+	}
+	lines := []string{fmt.Sprintf("Polder %s · profile %s · vault %s · browser %s", s.Version,
+		word(s.Configured, "loaded", "not loaded"), word(s.VaultOpen, "open", "closed"), word(s.Attached, "attached", "not attached"))}
+	add := func(label string, values ...string) {
+		if text := strings.Join(values, ", "); text != "" {
+			lines = append(lines, label+": "+text)
+		}
+	}
+	add("session", s.Session)
+	if s.Blocked != nil {
+		add("blocked by "+string(s.Blocked.Code), s.Blocked.Message)
+	}
+	add("next_command", s.NextCommand)
+	if s.Configured {
+		add("rules", "policy "+s.OriginPolicy, "fence "+s.Fence, "final actions "+s.FinalActions)
+		add("allowed", word(len(s.AllowedOrigins) > 0, strings.Join(s.AllowedOrigins, ", "), "no site"))
+		add("read-only", s.ReadOnlyOrigins...)
+		add("denied", s.DeniedOrigins...)
+		add("each change asks", s.ConfirmEachChange...)
+		add("rule changes", s.RuleChanges...)
+		add("the operator is asked by", word(len(s.Channels) > 0, strings.Join(s.Channels, ", "), "no channel, so locked actions are refused"))
+		add("left", fmt.Sprintf("%d actions", s.ActionsLeft), fmt.Sprintf("%d pages", s.PagesLeft))
+	}
+	add("credentials", s.Credentials...)
+	add("uploads", s.Uploads...)
+	for _, warning := range s.Warnings {
+		add("warning", warning)
+	}
+	return lines
+}

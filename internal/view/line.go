@@ -1,0 +1,206 @@
+// Package view turns what was read from a page into text for a model: marks,
+// lines, pages within a budget, differences and Markdown. It does no I/O.
+package view
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// Box is left, top, right and bottom, in CSS pixels.
+type Box [4]float64
+
+// Ref names one node of one document.
+type Ref struct {
+	Document int64
+	Node     int
+}
+
+// Identity is what makes a control the one that the model was told of.
+type Identity struct {
+	Role, Name string
+	// Row and Lead are digests of its row's text and of that row's first word.
+	Row, Lead uint32
+}
+
+// Control is something that a person can act on.
+type Control struct {
+	Node    int      `json:"id"`
+	Role    string   `json:"role"`
+	Name    string   `json:"name"`
+	Shows   string   `json:"shows"`
+	Value   string   `json:"value"`
+	Problem string   `json:"problem"`
+	States  []string `json:"states"`
+	Options []string `json:"options"`
+	Link    string   `json:"link"`
+	Row     uint32   `json:"row"`
+	Lead    uint32   `json:"lead"`
+	Box     *Box     `json:"box"`
+
+	Ref Ref `json:"-"`
+	// Identity keeps the name as it was before redaction.
+	Identity Identity `json:"-"`
+}
+
+// Is reports whether the control has a state.
+func (c *Control) Is(state string) bool { return slices.Contains(c.States, state) }
+
+// Part is a piece of a line: text, a control, or the start of a table cell.
+type Part struct {
+	Text    string   `json:"text"`
+	Control *Control `json:"control"`
+	Cell    bool     `json:"cell"`
+}
+
+// Kind is a line's place in the page's structure.
+type Kind string
+
+// The kinds of line, besides a plain one.
+const (
+	Heading Kind = "heading"
+	Row     Kind = "row"
+	Item    Kind = "item"
+	Code    Kind = "code"
+	Status  Kind = "status"
+	// Verbatim is a line that is already in its final form.
+	Verbatim Kind = "verbatim"
+)
+
+// Line is a paragraph, heading, table row or field.
+type Line struct {
+	Kind   Kind   `json:"kind"`
+	Level  int    `json:"level"`
+	Region string `json:"region"`
+	// Layer is the title of the dialog or overlay that holds it.
+	Layer string `json:"layer"`
+	// Item groups the lines of one list item or card.
+	Item int `json:"item"`
+	// Frame is the origin of the frame that holds it.
+	Frame string `json:"-"`
+	// Sign is "+", "-" or "~" in a difference.
+	Sign string `json:"-"`
+	// Continues is true for the rest of a line that was too long.
+	Continues bool   `json:"-"`
+	Parts     []Part `json:"-"`
+}
+
+const valueShown = 240
+
+// Controls returns the line's controls in order.
+func (l Line) Controls() []*Control {
+	var controls []*Control
+	for _, part := range l.Parts {
+		if part.Control != nil {
+			controls = append(controls, part.Control)
+		}
+	}
+	return controls
+}
+
+// section names the layer, landmark and frame that a line stands in.
+func (l Line) section() string {
+	name := l.Layer
+	if name == "" {
+		name = l.Region
+	}
+	if l.Frame != "" {
+		name = strings.TrimSpace(name + " frame " + l.Frame)
+	}
+	return name
+}
+
+var markLike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(\d+)\]`) })
+
+// withoutMarks keeps a page's text from passing for a mark.
+func withoutMarks(text string) string {
+	if !strings.Contains(text, "[") {
+		return text
+	}
+	return markLike().ReplaceAllString(text, "($1)")
+}
+
+func (l Line) render(control func(*Control) string) string {
+	if l.Kind == Verbatim {
+		return l.Parts[0].Text
+	}
+	var words []string
+	if l.Sign != "" {
+		words = append(words, l.Sign)
+	}
+	switch {
+	case l.Continues:
+		words = append(words, "…")
+	case l.Kind == Heading:
+		words = append(words, strings.Repeat("#", max(1, l.Level)))
+	}
+	for i, part := range l.Parts {
+		switch {
+		case part.Control != nil:
+			words = append(words, control(part.Control))
+		case part.Cell && i > 0:
+			words = append(words, "|")
+		case part.Text != "":
+			words = append(words, withoutMarks(part.Text))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Quote puts a page's words on one line, between quotes.
+func Quote(text string) string {
+	return `"` + withoutMarks(strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(text)) + `"`
+}
+
+// Shorten cuts text to at most limit bytes and an ellipsis, between characters.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+// ShownValue is the control's value, cut if it is long.
+func (c *Control) ShownValue() string { return Shorten(c.Value, valueShown) }
+
+// Describe writes a control after its mark. States that are listed in omit are left out.
+func (c *Control) Describe(mark int, omit ...string) string {
+	words := []string{fmt.Sprintf("[%d]", mark), c.Role}
+	if c.Name != "" {
+		words = append(words, Quote(c.Name))
+	}
+	if c.Shows != "" {
+		words = append(words, "showing", Quote(c.Shows))
+	}
+	if c.Value != "" {
+		words = append(words, "=", Quote(c.ShownValue()))
+	}
+	for _, state := range c.States {
+		if !slices.Contains(omit, state) {
+			words = append(words, state)
+		}
+	}
+	if c.Problem != "" {
+		words = append(words, Quote(c.Problem))
+	}
+	return strings.Join(words, " ")
+}
+
+// Words is all that a line says, for searching.
+func (l Line) Words() string {
+	var words []string
+	for _, part := range l.Parts {
+		words = append(words, part.Text)
+		if c := part.Control; c != nil {
+			words = append(words, c.Name, c.Shows, c.Value)
+		}
+	}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}

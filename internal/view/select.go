@@ -1,0 +1,87 @@
+package view
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxItemLines is the size above which a group of lines is a section, not an item.
+const maxItemLines = 12
+
+// LayersFirst moves dialogs and overlays to the front, the last one drawn first.
+func LayersFirst(lines []Line) []Line {
+	var layers, page []Line
+	for start := 0; start < len(lines); {
+		end := start + 1
+		for end < len(lines) && lines[end].Layer == lines[start].Layer {
+			end++
+		}
+		if lines[start].Layer == "" {
+			page = append(page, lines[start:end]...)
+		} else {
+			layers = slices.Concat(lines[start:end], layers)
+		}
+		start = end
+	}
+	return append(layers, page...)
+}
+
+// RegionNames are the landmarks that InRegion knows.
+func RegionNames() []string {
+	return []string{"main", "nav", "header", "footer", "aside", "search", "dialog"}
+}
+
+// RegionName returns the landmark that a word or an ARIA role names, or "".
+func RegionName(word string) string {
+	word = strings.ToLower(strings.TrimSpace(word))
+	roles := map[string]string{"navigation": "nav", "banner": "header", "contentinfo": "footer", "complementary": "aside", "overlay": "dialog"}
+	if slices.Contains(RegionNames(), word) {
+		return word
+	}
+	return roles[word]
+}
+
+// InRegion keeps the lines of one landmark, or with "dialog" those of all layers.
+func InRegion(lines []Line, region string) []Line {
+	return slices.DeleteFunc(slices.Clone(lines), func(line Line) bool {
+		return line.Region != region && (region != "dialog" || line.Layer == "")
+	})
+}
+
+// Containing keeps each whole row or item that says the text, in any letter
+// case, and counts them.
+func Containing(lines []Line, text string) (found []Line, matches int) {
+	wanted := strings.ToLower(strings.Join(strings.Fields(text), " "))
+	for start := 0; start < len(lines); {
+		end := groupEnd(lines, start)
+		var words []string
+		for _, line := range lines[start:end] {
+			words = append(words, line.Words())
+		}
+		if strings.Contains(strings.ToLower(strings.Join(words, " ")), wanted) {
+			found, matches = append(found, lines[start:end]...), matches+1
+		}
+		start = end
+	}
+	return found, matches
+}
+
+// groupEnd returns the end of the item, or else of the wrapped line, that begins at start.
+func groupEnd(lines []Line, start int) int {
+	first := lines[start]
+	sameItem := func(line Line) bool {
+		return first.Item != 0 && line.Item == first.Item && line.Frame == first.Frame && first.Kind != Row && line.Kind != Row
+	}
+	end := start + 1
+	for end < len(lines) && end-start < maxItemLines && (lines[end].Continues || sameItem(lines[end])) {
+		end++
+	}
+	return end
+}
+
+// WithControls keeps the lines that hold any of the nodes.
+func WithControls(lines []Line, refs []Ref) []Line {
+	return slices.DeleteFunc(slices.Clone(lines), func(line Line) bool {
+		return !slices.ContainsFunc(line.Controls(), func(c *Control) bool { return slices.Contains(refs, c.Ref) })
+	})
+}
