@@ -10,7 +10,7 @@ import (
 // sentForm reads the form that a control sends. Pages built by scripts have
 // no submit buttons, so any worded button among the fields may be the one.
 func sentForm(t target) evidence {
-	if t.Control.Form == nil || t.saysOnly(aside) || !t.Submits && t.isBlank() {
+	if t.Form == nil || t.saysOnly(aside) || !t.Submits && t.isBlank() {
 		return nil
 	}
 	var found evidence

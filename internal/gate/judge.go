@@ -13,7 +13,7 @@ func Judge(a Action) Verdict {
 
 	switch a.Gesture {
 	case Activate:
-		if a.Key == "Enter" && t.isField() && t.Control.Form != nil {
+		if a.Key == "Enter" && t.isField() && t.Form != nil {
 			t.Submits = true
 		}
 		found, final = activation(t), isFinal(t)

@@ -38,15 +38,21 @@ const (
 	probePatience = 8 * time.Second
 )
 
-// turn lets one question at a time be on screen, so that the operator cannot
-// approve one while reading another.
-var turn = make(chan struct{}, 1)
+// turns lets one question at a time be on a desktop, so that the operator
+// cannot approve one while reading another.
+var turns sync.Map
+
+func turnOn(env desktop.Env) chan struct{} {
+	turn, _ := turns.LoadOrStore([3]string{env.Bus, env.Display, env.Wayland}, make(chan struct{}, 1))
+	return turn.(chan struct{})
+}
 
 // Ask blocks until the operator answers, the timeout passes or ctx ends. It
 // moves to the next channel only when one cannot show the question.
 func Ask(ctx context.Context, s Settings, q confirm.Question) confirm.Answer {
 	// A hand-over stays up for as long as the operator works.
 	if q.Kind != confirm.HandOver {
+		turn := turnOn(s.Desktop)
 		select {
 		case turn <- struct{}{}:
 			defer func() { <-turn }()

@@ -41,5 +41,5 @@ func richText(p confirm.Prompt) string {
 		// kdialog reads backslash escapes before Qt reads the markup.
 		lines[i] = strings.ReplaceAll(html.EscapeString(line), `\`, "&#92;")
 	}
-	return "<qt><b>" + html.EscapeString(p.Title) + "</b><br><br>" + strings.Join(lines, "<br>") + "</qt>"
+	return `<qt><p align="left"><b>` + html.EscapeString(p.Title) + "</b><br><br>" + strings.Join(lines, "<br>") + "</p></qt>"
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -24,8 +25,10 @@ func zenity(ctx context.Context, env desktop.Env, p confirm.Prompt, shown func()
 	}
 	defer text.Close()
 
+	const frame, line = 130, 26 // pixels, in the default font
+	height := min(frame+line*len(p.Lines()), 700)
 	args := []string{
-		"--text-info", "--title=" + p.Title, "--width=620", "--height=380",
+		"--text-info", "--title=" + p.Title, "--width=620", "--height=" + strconv.Itoa(height),
 		"--ok-label=" + p.Refuse, "--cancel-label=" + p.Close,
 	}
 	for _, grant := range p.Grants {

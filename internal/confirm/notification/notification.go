@@ -87,6 +87,8 @@ func (c Channel) Show(ctx context.Context, p confirm.Prompt, shown func()) (conf
 	body := strings.Join(p.Brief, "\n")
 	if slices.Contains(capabilities, "body-markup") {
 		body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(body)
+	} else {
+		body = WithoutMarkup(body) // dunst then strips what looks like a tag
 	}
 
 	// There are always two actions or more, and none is "default": a click on
@@ -139,4 +141,10 @@ func await(ctx context.Context, daemon *bus.Service, id uint32, grants map[strin
 			return confirm.Refused, nil
 		}
 	}
+}
+
+// WithoutMarkup swaps in look-alikes, for where some daemons would read the
+// body as markup and others would show its escapes.
+func WithoutMarkup(body string) string {
+	return strings.NewReplacer("<", "‹", ">", "›", "&", "+").Replace(body)
 }

@@ -110,12 +110,18 @@ func options(p confirm.Prompt) map[string]dbus.Variant {
 
 // chosenGrant falls back on the narrowest grant.
 func chosenGrant(p confirm.Prompt, results map[string]dbus.Variant) confirm.Outcome {
-	var chosen []pair
-	if choices, ok := results["choices"]; ok && choices.Store(&chosen) == nil {
-		for _, grant := range p.Grants {
-			if len(chosen) == 1 && chosen[0] == (pair{scopeGroup, string(grant.Outcome)}) {
-				return grant.Outcome
-			}
+	var chosen any
+	switch choices := results["choices"].Value().(type) {
+	case [][]any: // a(ss), as documented
+		if len(choices) == 1 && len(choices[0]) == 2 {
+			chosen = choices[0][1]
+		}
+	case map[string]dbus.Variant: // as version 1.14 sends it
+		chosen = choices[scopeGroup].Value()
+	}
+	for _, grant := range p.Grants {
+		if chosen == any(string(grant.Outcome)) {
+			return grant.Outcome
 		}
 	}
 	return p.Grants[0].Outcome

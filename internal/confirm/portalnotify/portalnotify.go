@@ -68,7 +68,7 @@ func (c Channel) Show(ctx context.Context, p confirm.Prompt, shown func()) (conf
 	defer portal.Withdraw(ctx, path, iface+".RemoveNotification", id)
 	err = portal.Call(context.WithoutCancel(ctx), path, iface+".AddNotification", id, map[string]dbus.Variant{
 		"title":    dbus.MakeVariant(p.Title),
-		"body":     dbus.MakeVariant(withoutMarkup(strings.Join(p.Brief, "\n"))),
+		"body":     dbus.MakeVariant(notification.WithoutMarkup(strings.Join(p.Brief, "\n"))),
 		"priority": dbus.MakeVariant("urgent"),
 		"buttons":  dbus.MakeVariant(buttons),
 	}).Err
@@ -97,10 +97,4 @@ func (c Channel) Show(ctx context.Context, p confirm.Prompt, shown func()) (conf
 
 func button(label, action string) map[string]dbus.Variant {
 	return map[string]dbus.Variant{"label": dbus.MakeVariant(label), "action": dbus.MakeVariant(action)}
-}
-
-// withoutMarkup swaps in look-alikes, because some back ends read the body as
-// markup and others would show its escapes.
-func withoutMarkup(body string) string {
-	return strings.NewReplacer("<", "‹", ">", "›", "&", "＆").Replace(body)
 }

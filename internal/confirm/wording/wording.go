@@ -32,8 +32,8 @@ func Prompt(q confirm.Question, o Options) confirm.Prompt {
 	l := pick(o.Languages)
 	p := confirm.Prompt{
 		Title:  l.line("Polder", l.title(q)),
-		Facts:  l.facts(q),
-		Quotes: l.quotes(q),
+		Facts:  wrap(l.facts(q), factColumns),
+		Quotes: wrap(l.quotes(q), quoteColumns),
 		Brief:  l.brief(q),
 		Refuse: l.refuse, Close: l.close, Allow: l.allow,
 	}

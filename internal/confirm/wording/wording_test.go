@@ -56,6 +56,21 @@ func TestPageCannotLeaveItsQuotes(t *testing.T) {
 	}
 }
 
+func TestLongWordsCannotPushTheButtonsOffScreen(t *testing.T) {
+	q := payment
+	q.Origin = "https://" + strings.Repeat("bank.", 40) + "evil.example"
+	q.Label, q.ModelText = strings.Repeat("W", 900), strings.Repeat("漢", 900)
+	lines := Prompt(q, Options{}).Lines()
+	for _, line := range lines {
+		if columns(line) > factColumns {
+			t.Errorf("too wide: %q", line)
+		}
+	}
+	if whole := strings.ReplaceAll(strings.Join(lines, ""), indent, ""); !strings.Contains(whole, q.Origin) {
+		t.Errorf("the origin was cut:\n%s", whole)
+	}
+}
+
 func TestFollowsTheLocale(t *testing.T) {
 	for codes, want := range map[string]string{"fr": "Refuser", "ca es": "Rechazar", "de en": "Ablehnen", "ja": "Refuse"} {
 		if got := Prompt(payment, Options{Languages: strings.Fields(codes)}).Refuse; got != want {

@@ -17,6 +17,7 @@ func commands() []command {
 		sitesManagedPolicyCommand(),
 		completionCommand(),
 		completeCommand(),
+		confirmTestCommand(),
 		relayCommand(),
 	}
 }
