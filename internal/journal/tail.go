@@ -75,7 +75,7 @@ func readTail(file *os.File) (tail, error) {
 			cut := bytes.LastIndexByte(text, '\n')
 			if r, err := unseal(text[cut+1:]); err == nil {
 				if r.Version != Version {
-					return tail{}, fmt.Errorf("it has format version %d, and this Polder writes version %d", r.Version, Version)
+					return tail{}, otherVersion(r)
 				}
 				t.last = link{r.Sequence, r.Hash}
 				return t, nil

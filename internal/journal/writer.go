@@ -174,6 +174,10 @@ func reserve(file *os.File, size int64) error {
 	if !errors.Is(err, unix.EOPNOTSUPP) {
 		return err
 	}
+	return checkRoom(file)
+}
+
+func checkRoom(file *os.File) error {
 	var disk unix.Statfs_t
 	if err := unix.Fstatfs(int(file.Fd()), &disk); err != nil {
 		return err

@@ -67,10 +67,11 @@ func unescape(field string) string {
 // MountOf returns the mount that holds path, which need not exist.
 func MountOf(path string) (Mount, error) {
 	mounts, err := Mounts()
-	return holder(mounts, Resolve(path)), err
+	return Holder(mounts, Resolve(path)), err
 }
 
-func holder(mounts []Mount, path string) Mount {
+// Holder returns the one of the mounts that holds path, whose links are resolved.
+func Holder(mounts []Mount, path string) Mount {
 	var best Mount
 	for _, m := range mounts {
 		if under(m.Point, path) && len(m.Point) >= len(best.Point) {
@@ -80,4 +81,5 @@ func holder(mounts []Mount, path string) Mount {
 	return best
 }
 
-func (m Mount) has(option string) bool { return slices.Contains(m.options, option) }
+// Has reports whether the file system was mounted with an option, such as "allow_other".
+func (m Mount) Has(option string) bool { return slices.Contains(m.options, option) }

@@ -63,10 +63,10 @@ func (m Mount) accept(dir string, uid int) error {
 	case !m.IsGocryptfs():
 		return refusal.New(refusal.MountNotGocryptfs, "%s is a mount of type %s, not gocryptfs", dir, m.Type).
 			WithFix("Unmount it, or point secrets_dir at a gocryptfs mount.").WithCommand("polder check")
-	case !m.has("user_id=" + strconv.Itoa(uid)):
+	case !m.Has("user_id=" + strconv.Itoa(uid)):
 		return refusal.New(refusal.MountNotGocryptfs, "%s was mounted by another account", m.Point).
 			WithFix("Open the vault as the account that runs Polder, without sudo.")
-	case m.has("allow_other"):
+	case m.Has("allow_other"):
 		return refusal.New(refusal.MountNotGocryptfs, "%s is mounted with allow_other, which opens it to other accounts", m.Point).
 			WithFix("Mount it again without that option.").WithCommand("polder close && polder start")
 	}

@@ -4,6 +4,7 @@ package cli
 // the manual all derive, in the order of the help.
 func commands() []command {
 	return []command{
+		checkCommand(),
 		startCommand(),
 		createCommand(),
 		openCommand(),
@@ -15,6 +16,7 @@ func commands() []command {
 		sitesRemoveCommand(),
 		sitesPolicyCommand(),
 		sitesManagedPolicyCommand(),
+		journalCommand(),
 		completionCommand(),
 		completeCommand(),
 		confirmTestCommand(),

@@ -153,11 +153,8 @@ func pathCandidates(placeholder string) []string {
 
 // peekVault returns the vault if it is open, without making anything in it.
 func (e *env) peekVault() (*vault.Vault, bool) {
-	p, err := e.loadProfile()
-	if err != nil || vault.Verify(p.SecretsDir) != nil {
-		return nil, false
-	}
-	return vault.At(p.SecretsDir), true
+	v, err := e.readVault()
+	return v, err == nil
 }
 
 func (e *env) knownSessions() (names []string) {

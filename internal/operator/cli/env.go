@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -33,6 +34,14 @@ type env struct {
 
 // say writes a line of the result.
 func (e *env) say(format string, args ...any) { e.out.Line(format, args...) }
+
+// printJSON writes the result for a script.
+func (e *env) printJSON(result any) error {
+	encoder := json.NewEncoder(e.out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(result)
+}
 
 // note writes an aside on stderr, where it stays out of a script's way.
 func (e *env) note(format string, args ...any) {
@@ -71,6 +80,15 @@ func (e *env) openVault() (*profile.Profile, *vault.Vault, error) {
 	}
 	v, err := vault.Open(p.SecretsDir)
 	return p, v, err
+}
+
+// readVault returns the vault, which must be open, without making anything in it.
+func (e *env) readVault() (*vault.Vault, error) {
+	p, err := e.loadProfile()
+	if err != nil {
+		return nil, err
+	}
+	return vault.At(p.SecretsDir), vault.Verify(p.SecretsDir)
 }
 
 // exclusively runs work while no other polder starts or stops anything, by

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -107,9 +106,7 @@ func sitesManagedPolicyCommand() command {
 			if lists.Policy != origin.Strict {
 				e.note("under the %s policy the file holds only the denials.", lists.Policy)
 			}
-			encoder := json.NewEncoder(e.out)
-			encoder.SetIndent("", "  ")
-			return encoder.Encode(sites.Managed(lists.Rules))
+			return e.printJSON(sites.Managed(lists.Rules))
 		}),
 	}
 }

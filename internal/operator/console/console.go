@@ -5,9 +5,7 @@ package console
 import (
 	"fmt"
 	"os"
-	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/term"
 )
@@ -46,7 +44,7 @@ func (s *Stream) Line(format string, args ...any) {
 
 // Paint returns the text in a style, if the stream takes colour.
 func (s *Stream) Paint(style Style, text string) string {
-	if !s.colour || text == "" {
+	if !s.colour || text == "" || style == "" {
 		return text
 	}
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
@@ -80,21 +78,4 @@ func (s *Stream) Progress(label string, work func() error) error {
 			_, _ = fmt.Fprintf(s.file, "%s%c %s", eraseLine, `|/-\`[frame%4], label)
 		}
 	}
-}
-
-// Plain makes a text that someone else wrote safe to show on one line: control
-// characters, and those that reorder or hide text, are spelt out.
-func Plain(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		switch {
-		case unicode.IsSpace(r):
-			out.WriteByte(' ')
-		case unicode.IsControl(r) || unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r):
-			fmt.Fprintf(&out, "<%U>", r)
-		default:
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }

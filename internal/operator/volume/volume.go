@@ -92,9 +92,7 @@ func (v Volume) Open(ctx context.Context, password Password) error {
 			WithFix("Mount it yourself with gocryptfs, or add that key to the profile.")
 	}
 	if !v.Exists() {
-		return refusal.New(refusal.VolumePathRefused, "there is no gocryptfs volume at %s", v.CryptDir).
-			WithFix("If it is on another disk, attach that disk. Otherwise make a new vault; your sites are kept.").
-			WithCommand("polder create")
+		return v.Gone()
 	}
 	if err := cmp.Or(CheckTools(), password.check(false), checkEmpty(v.MountDir)); err != nil {
 		return err
@@ -106,6 +104,13 @@ func (v Volume) Open(ctx context.Context, password Password) error {
 		return err
 	}
 	return vault.Verify(v.MountDir)
+}
+
+// Gone is the refusal for a volume that does not exist.
+func (v Volume) Gone() error {
+	return refusal.New(refusal.VolumePathRefused, "there is no gocryptfs volume at %s", v.CryptDir).
+		WithFix("If it is on another disk, attach that disk. Otherwise make a new vault; your sites are kept.").
+		WithCommand("polder create")
 }
 
 // Unmount closes the volume. It never does so lazily, which would leave the
