@@ -17,8 +17,8 @@ import (
 	"polder/internal/refusal"
 )
 
-// DiwallName is the name of Diwall's directories, for its settings and in its vault.
-const DiwallName = "mcp-server-diwall-browser"
+// diwallName is the name of Diwall's directories, for its settings and in its vault.
+const diwallName = "mcp-server-diwall-browser"
 
 // diwallFile has the keys of Diwall's credential files, present and older.
 type diwallFile struct {
@@ -53,17 +53,51 @@ func parseDiwall(file, text string) (Entry, error) {
 	return e, nil
 }
 
+// DiwallPath returns the place of Diwall's profile: named, else where Diwall looks.
+func DiwallPath(named string) (string, error) {
+	if named = cmp.Or(named, os.Getenv("MCP_DIWALL_BROWSER_PROFILE")); named != "" {
+		return filepath.Abs(named)
+	}
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return "", refusal.New(refusal.NotConfigured, "Diwall's profile cannot be found: %w", err).WithFix("Name it with --from FILE.")
+	}
+	return filepath.Join(config, diwallName, "profile.json"), nil
+}
+
+// DiwallCredentials returns the folder of Diwall's credentials in the vault of p.
+func DiwallCredentials(p *profile.Profile) string {
+	return filepath.Join(p.SecretsDir, diwallName, "credentials")
+}
+
+// DroppedKey is a setting of Diwall's that Polder has no use for.
+type DroppedKey struct{ Name, Why string }
+
+var droppedKeys = []DroppedKey{
+	{"browser.debug_port", "Polder reaches the browser through a private socket"},
+	{"local_model_origins", "every model can use every allowed site, so remove any site that only a local model should see"},
+	{"declarations.local_model_client", "Polder treats local and remote models alike"},
+	{"local_model_client", "Polder treats local and remote models alike"},
+}
+
 // DiwallProfile reads Diwall's profile as one of Polder's. It also returns the
-// keys that it left out, which are those that Polder has no use for.
-func DiwallProfile(path string) (p *profile.Profile, dropped []string, err error) {
+// keys that it left out.
+func DiwallProfile(path string) (p *profile.Profile, dropped []DroppedKey, err error) {
 	data, err := readProfile(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, key := range []string{"browser.debug_port", "local_model_origins", "declarations.local_model_client", "local_model_client"} {
-		if blankOut(data, strings.Split(key, ".")) {
+	for _, key := range droppedKeys {
+		if blankOut(data, strings.Split(key.Name, ".")) {
 			dropped = append(dropped, key)
 		}
+	}
+	// Diwall takes null for a vault that its operator mounts.
+	var optional struct {
+		CryptDir *string `json:"secrets_crypt_dir"`
+	}
+	if json.Unmarshal(data, &optional) == nil && optional.CryptDir == nil {
+		blankOut(data, []string{"secrets_crypt_dir"})
 	}
 	p, err = profile.Parse(path, data)
 	return p, dropped, err

@@ -34,7 +34,7 @@ func importText(t *testing.T, dir, text string, withTOTP bool) Report {
 	t.Helper()
 	entries, err := parse("export.csv", []byte(text))
 	must(t, err)
-	report, err := Store(dir, entries, withTOTP)
+	report, err := Store(t.Context(), dir, entries, withTOTP)
 	must(t, err)
 	return report
 }
@@ -81,7 +81,7 @@ func TestEveryExporter(t *testing.T) {
 			must(t, err)
 			for _, withTOTP := range []bool{false, true} {
 				dir := t.TempDir()
-				report, err := Store(dir, entries, withTOTP)
+				report, err := Store(t.Context(), dir, entries, withTOTP)
 				must(t, err)
 				if got := wantSampleLogin(t, dir, report); (got.TOTP != "") != (want.seed && withTOTP) || (report.SeedsLeft == 1) != (want.seed && !withTOTP) {
 					t.Errorf("with seeds %t: stored %v, left %d", withTOTP, got, report.SeedsLeft)
@@ -211,7 +211,7 @@ func TestAFolderIsImportedPastItsOtherFiles(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(folder, "photo.jpg"), nil, 0o600))
 	entries, err := Read(folder)
 	must(t, err)
-	report, err := Store(t.TempDir(), entries, false)
+	report, err := Store(t.Context(), t.TempDir(), entries, false)
 	must(t, err)
 	if len(report.Added) != 1 || report.Present != 10 || len(report.Failed) != 1 || !strings.Contains(printed(report), `"\x1bnotes.CSV": it has no header`) {
 		t.Error(printed(report))
@@ -220,7 +220,7 @@ func TestAFolderIsImportedPastItsOtherFiles(t *testing.T) {
 
 func TestDiwallProfileLosesOnlyTheKeysThatPolderLacks(t *testing.T) {
 	const text = "\uFEFF" + `{"local_model_origins": [
-"https://a.example"] , "schema_version": 1, "secrets_dir": "/v",
+"https://a.example"] , "schema_version": 1, "secrets_dir": "/v", "secrets_crypt_dir": null,
 "declarations": {"local_model_client": true},
 "browser": {"family": "brave" , "debug_port": 9222, "profile_dir": "/v/p"},
 "confirm_each_change": ["https://shop.example"]}`

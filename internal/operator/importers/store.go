@@ -1,6 +1,7 @@
 package importers
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"slices"
@@ -28,13 +29,16 @@ type Report struct {
 // Store adds the entries to the credentials in dir, and changes none that is
 // there. Importing the same export again adds nothing, so an import that was
 // interrupted can be repeated. The report is valid also with an error.
-func Store(dir string, entries []Entry, withTOTP bool) (Report, error) {
+func Store(ctx context.Context, dir string, entries []Entry, withTOTP bool) (Report, error) {
 	report := Report{Skipped: map[Kind]int{}}
 	s, err := openShelf(dir)
 	if err != nil {
 		return report, err
 	}
 	for _, e := range entries {
+		if err := ctx.Err(); err != nil {
+			return report, err
+		}
 		if e.Skip != "" {
 			report.Skipped[e.Skip]++
 			continue

@@ -1,0 +1,107 @@
+// Package clients registers the server with the MCP clients that people use.
+package clients
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// entryName is the name under which clients know the server.
+const entryName = "polder"
+
+// Client is a program that can start MCP servers.
+type Client struct {
+	// Name is what the operator types, and Title what its makers call it.
+	Name, Title string
+	// Advice says what is left to do once the server is registered.
+	Advice string
+
+	program string
+	// files are read together. A new entry goes into the first that exists, else the first.
+	files  []string
+	format format
+	// add and remove are the arguments of the program's own commands, where it has them.
+	add    func(Server) []string
+	remove []string
+}
+
+// All lists the clients, with their files in this home.
+func All(home string) []Client {
+	dir := func(variable string, usual ...string) string {
+		return cmp.Or(os.Getenv(variable), filepath.Join(home, filepath.Join(usual...)))
+	}
+	config := dir("XDG_CONFIG_HOME", ".config")
+	opencode := filepath.Join(config, "opencode")
+	return []Client{{
+		Name: "claude", Title: "Claude Code", program: "claude",
+		files:  []string{filepath.Join(dir("CLAUDE_CONFIG_DIR"), ".claude.json")},
+		format: jsonFormat{"mcpServers", typedEntry},
+		add:    thenServer("mcp", "add", "--scope", "user", entryName, "--"),
+		remove: []string{"mcp", "remove", "--scope", "user", entryName},
+	}, {
+		Name: "codex", Title: "Codex", program: "codex",
+		files:  []string{filepath.Join(dir("CODEX_HOME", ".codex"), "config.toml")},
+		format: tomlFormat{},
+		add:    thenServer("mcp", "add", entryName, "--"),
+		remove: []string{"mcp", "remove", entryName},
+	}, {
+		Name: "gemini", Title: "Gemini CLI", program: "gemini",
+		Advice: "It starts servers only in folders that you have told it to trust.",
+		files:  []string{filepath.Join(dir("GEMINI_CLI_HOME"), ".gemini", "settings.json")},
+		format: jsonFormat{"mcpServers", plainEntry},
+		add: func(s Server) []string {
+			return append([]string{"mcp", "add", "--scope", "user", entryName, s.Command, "--"}, s.Args...)
+		},
+		remove: []string{"mcp", "remove", "--scope", "user", entryName},
+	}, {
+		Name: "opencode", Title: "OpenCode", program: "opencode",
+		files:  []string{filepath.Join(opencode, "opencode.json"), filepath.Join(opencode, "opencode.jsonc"), filepath.Join(opencode, "config.json")},
+		format: jsonFormat{"mcp", func(s Server) any { return localEntry{"local", s.words()} }},
+		add:    thenServer("mcp", "add", entryName, "--"),
+	}, {
+		Name: "vscode", Title: "VS Code", program: "code",
+		files:  []string{filepath.Join(config, "Code", "User", "mcp.json")},
+		format: jsonFormat{"servers", typedEntry},
+		add: func(s Server) []string {
+			entry, _ := json.Marshal(stdioEntry{Name: entryName, Command: s.Command, Args: s.Args}) // texts always encode
+			return []string{"--add-mcp", string(entry)}
+		},
+	}, {
+		Name: "cursor", Title: "Cursor", program: "cursor",
+		files:  []string{filepath.Join(home, ".cursor", "mcp.json")},
+		format: jsonFormat{"mcpServers", typedEntry},
+	}, {
+		Name: "pi", Title: "Pi", program: "pi",
+		Advice: "It reads this file through an extension: pi install npm:pi-mcp-adapter",
+		files:  []string{filepath.Join(dir("PI_CODING_AGENT_DIR", ".pi", "agent"), "mcp.json")},
+		format: jsonFormat{"mcpServers", func(s Server) any { return stdioEntry{Command: s.Command, Args: s.Args, DirectTools: true} }},
+	}}
+}
+
+// Generic returns the block that most other clients take.
+func Generic(s Server) string { return jsonFormat{"mcpServers", plainEntry}.block(s) }
+
+func thenServer(args ...string) func(Server) []string {
+	return func(s Server) []string { return slices.Concat(args, s.words()) }
+}
+
+type stdioEntry struct {
+	Name    string   `json:"name,omitempty"`
+	Type    string   `json:"type,omitempty"`
+	Command string   `json:"command"`
+	Args    []string `json:"args,omitempty"`
+	// DirectTools has Pi's adapter offer each tool, instead of one proxy for all.
+	DirectTools bool `json:"directTools,omitempty"`
+}
+
+type localEntry struct {
+	Type    string   `json:"type"`
+	Command []string `json:"command"`
+}
+
+func plainEntry(s Server) any { return stdioEntry{Command: s.Command, Args: s.Args} }
+
+func typedEntry(s Server) any { return stdioEntry{Type: "stdio", Command: s.Command, Args: s.Args} }

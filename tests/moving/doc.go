@@ -1,0 +1,3 @@
+// Package moving tests the commands with which an operator moves in:
+// polder credential, polder import-diwall and polder client.
+package moving
