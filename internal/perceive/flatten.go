@@ -11,6 +11,7 @@ import (
 func (r *Reader) flatten(reading *Reading, g *gathered) []view.Line {
 	reading.Cut = reading.Cut || g.Cut
 	r.maskFields(reading, g)
+	r.withholdEchoes(reading, g)
 	var lines []view.Line
 	for _, raw := range g.Lines {
 		line := raw.Line

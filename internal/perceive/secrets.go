@@ -9,6 +9,9 @@ import (
 	"polder/internal/view"
 )
 
+// cutMark ends a text that the page scripts shortened.
+const cutMark = "\u2060…"
+
 // Reader reads pages for one session, and remembers the secrets that it met.
 type Reader struct {
 	Secrets sensitive.Redactor
@@ -31,9 +34,17 @@ func (r *Reader) Classify(ref view.Ref, field sensitive.Field) sensitive.Kind {
 	r.kinds[ref] = kind
 	if kind != sensitive.CardExpiry && field.Tag != "select" {
 		r.Secrets.Learn(field.Value)
+		r.Secrets.Learn(field.Run)
+	}
+	if len(field.Value) < sensitive.MinSecretLength {
+		r.Secrets.LearnName(field.Name)
 	}
 	return kind
 }
+
+// HoldsSecret reports whether a field's value has a secret in it, as an ordinary
+// field's can. An edit there would leave a part that is no longer recognised.
+func (r *Reader) HoldsSecret(field sensitive.Field) bool { return r.echoes(field.Value) }
 
 // Forget drops what is known of the fields of documents that have gone.
 func (r *Reader) Forget(gone func(document int64) bool) {
@@ -52,6 +63,9 @@ func (r *Reader) Clean(text string) string {
 func (r *Reader) cleanBlock(text string) string {
 	if text == "" {
 		return ""
+	}
+	if head, cut := strings.CutSuffix(text, cutMark); cut {
+		return r.Secrets.RedactCut(untrusted.Clean(head)) + "…"
 	}
 	return r.Secrets.Redact(untrusted.Clean(text))
 }
@@ -72,56 +86,4 @@ func (r *Reader) Screen(document *browser.Document, c *view.Control) {
 	for i, option := range c.Options {
 		c.Options[i] = r.Clean(option)
 	}
-}
-
-// maskFields hides sensitive fields, fields that echo a secret, and frames that were not read.
-func (r *Reader) maskFields(reading *Reading, g *gathered) {
-	for _, field := range g.Fields {
-		ref := view.Ref{Document: g.document.Serial, Node: field.ID}
-		if r.kinds[ref] == sensitive.None && !r.echoes(field.Facts.Value, field.Facts.Placeholder) {
-			reading.harmless[ref] = true
-		} else if field.Box != nil {
-			reading.masks = append(reading.masks, g.place.toView(*field.Box))
-		}
-	}
-	for _, frame := range g.Frames {
-		if g.children[frame.ID] == nil {
-			reading.masks = append(reading.masks, g.place.toView(frame.Box))
-		}
-	}
-}
-
-// maskEchoes hides each part of a line that holds a secret, or all of them if it spans several.
-func (r *Reader) maskEchoes(reading *Reading, g *gathered, line scriptLine) {
-	var (
-		whole        strings.Builder
-		all, echoing []view.Box
-	)
-	for _, part := range line.Parts {
-		text, box := part.Text, part.Box
-		if c := part.Control; c != nil {
-			text, box = c.Name+" "+c.Shows+" "+c.Value, c.Box
-		}
-		if box == nil {
-			continue
-		}
-		whole.WriteString(strings.TrimSpace(text))
-		all = append(all, g.place.toView(*box))
-		if r.echoes(text) {
-			echoing = append(echoing, all[len(all)-1])
-		}
-	}
-	if len(echoing) == 0 && len(all) > 1 && r.echoes(whole.String()) {
-		echoing = all
-	}
-	reading.masks = append(reading.masks, echoing...)
-}
-
-func (r *Reader) echoes(texts ...string) bool {
-	for _, text := range texts {
-		if len(r.Secrets.Find(untrusted.Clean(text))) > 0 {
-			return true
-		}
-	}
-	return false
 }

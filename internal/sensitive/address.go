@@ -12,11 +12,30 @@ func (r *Redactor) Address(address string) string {
 	// A secret with "#" or "&" in it must be found before the address is cut there.
 	address, _, _ = strings.Cut(r.Redact(address), "#")
 	path, query, hasQuery := strings.Cut(address, "?")
-	address = scrubParameters(path, ";", maxLayers) // such as ;jsessionid=
+	address = r.scrubParameters(path, ";", maxLayers) // such as ;jsessionid=
 	if hasQuery {
-		address += "?" + scrubParameters(query, "&", maxLayers)
+		address += "?" + r.scrubParameters(query, "&", maxLayers)
 	}
 	return address
+}
+
+// LearnName notes the name of a sensitive field. A form that is sent with GET
+// puts the value under that name, and the value may be too short to learn.
+func (r *Redactor) LearnName(name string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.parameters == nil {
+		r.parameters = map[string]bool{}
+	}
+	if name != "" && len(name) <= maxTextBytes && len(r.parameters) < maxNeedles {
+		r.parameters[name] = true
+	}
+}
+
+func (r *Redactor) isFieldName(name string) bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.parameters[name]
 }
 
 func dropUserInfo(address string) string {
@@ -31,7 +50,7 @@ func dropUserInfo(address string) string {
 	return scheme + "//" + rest[strings.LastIndexByte(authority, '@')+1:]
 }
 
-func scrubParameters(list, separator string, depth int) string {
+func (r *Redactor) scrubParameters(list, separator string, depth int) string {
 	parameters := strings.Split(list, separator)
 	for i, parameter := range parameters {
 		if separator == ";" && i == 0 {
@@ -41,16 +60,16 @@ func scrubParameters(list, separator string, depth int) string {
 		switch {
 		case !named && looksRandom(name):
 			parameters[i] = Withheld
-		case value != "" && isSecretParameter(unescape(name), unescape(value), depth):
+		case value != "" && r.isSecretParameter(unescape(name), unescape(value), depth):
 			parameters[i] = name + "=" + Withheld
 		}
 	}
 	return strings.Join(parameters, separator)
 }
 
-func isSecretParameter(name, value string, depth int) bool {
+func (r *Redactor) isSecretParameter(name, value string, depth int) bool {
 	said := readIdentifier(name)
-	if said.Has(anySecret) || said.Has(saysParameter) && !said.Has(saysOrdinary|saysAddress) ||
+	if r.isFieldName(name) || said.Has(anySecret) || said.Has(saysParameter) && !said.Has(saysOrdinary|saysAddress) ||
 		ValueKind(value) != None || looksRandom(value) {
 		return true
 	}
@@ -60,7 +79,7 @@ func isSecretParameter(name, value string, depth int) bool {
 		return false
 	}
 	inner := strings.NewReplacer("#", "&", ";", "&", "?", "&").Replace(value[start+1:])
-	return scrubParameters(inner, "&", depth-1) != inner
+	return r.scrubParameters(inner, "&", depth-1) != inner
 }
 
 func unescape(text string) string {

@@ -21,7 +21,7 @@ func Classify(f Field) Kind {
 	}
 	c := newClues(&f)
 	switch {
-	case f.Type == "password" || f.WasPassword || f.Dotted:
+	case f.Type == "password" || f.WasPassword || f.Twin || f.Dotted:
 		return c.concealedKind(declared)
 	case f.Tag == "select":
 		if !declaredOrdinary && c.wordedKind() == CardExpiry {

@@ -27,6 +27,8 @@ type Field struct {
 	Type string `json:"type"`
 	// WasPassword is true if the input ever had type=password.
 	WasPassword bool `json:"wasPassword"`
+	// Twin is true if the page gave it the value of a password input, as some do to show one.
+	Twin bool `json:"twin"`
 	// Dotted is true if its text-security style hides the characters.
 	Dotted       bool   `json:"dotted"`
 	Autocomplete string `json:"autocomplete"`
@@ -46,6 +48,8 @@ type Field struct {
 	Group string `json:"group"`
 	// Boxes counts the one-character inputs in the run that it belongs to.
 	Boxes int `json:"boxes"`
+	// Run is what those inputs hold together.
+	Run string `json:"run"`
 	// Siblings holds the name, id, autocomplete and label of each other field of its form.
 	Siblings []string `json:"siblings"`
 	Value    string   `json:"value"`

@@ -22,6 +22,8 @@ const (
 	maxNeedleBytes = 512
 	// headBytes is the start by which a needle is looked up, and so its least length.
 	headBytes = 4
+	// maxPhrase bounds what a long secret costs every text that was cut.
+	maxPhrase = 128
 )
 
 // Span is a range of bytes in a text.
@@ -29,7 +31,8 @@ type Span struct{ Start, End int }
 
 // Redactor removes from text the secrets that it has learnt, and card numbers.
 // The zero value is ready, and it is safe for concurrent use. It keeps a few
-// thousand secrets, and then forgets those learnt longest ago.
+// thousand secrets, and then forgets those learnt longest ago, but for those
+// given to Keep.
 //
 // It undoes what honest pages do to a value. A page that holds a secret and
 // means to pass it on can always encode it in some other way.
@@ -40,10 +43,21 @@ type Redactor struct {
 	byHead  map[[headBytes]byte][]string
 	// starts is a quick test of whether any needle ever began with a byte.
 	starts [256]bool
+	// kept are the needles that are never forgotten.
+	kept map[string]bool
+	// parameters are the names of sensitive fields, which a form may put in an address.
+	parameters map[string]bool
+	// phrase is the length, in characters, of the longest secret that a cut between words can split.
+	phrase int
 }
 
 // Learn adds a secret, and each line of it: lists of recovery codes are echoed one by one.
-func (r *Redactor) Learn(secret string) {
+func (r *Redactor) Learn(secret string) { r.learn(secret, false) }
+
+// Keep is Learn for a stored credential, which no flood of other secrets may push out.
+func (r *Redactor) Keep(secret string) { r.learn(secret, true) }
+
+func (r *Redactor) learn(secret string, keep bool) {
 	if utf8.RuneCountInString(secret) < MinSecretLength {
 		return
 	}
@@ -59,41 +73,49 @@ func (r *Redactor) Learn(secret string) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if strings.ContainsFunc(secret, func(c rune) bool { return c <= ' ' || c > '~' }) {
+		r.phrase = max(r.phrase, min(utf8.RuneCountInString(secret), maxPhrase))
+	}
 	for _, form := range slices.Compact(forms[:min(len(forms), 64)]) {
 		// A secret that looks URL-encoded is decoded along with the text around it.
 		for layers := range layersIn(form) + 1 {
-			r.addInPieces(string(squeeze(nil, form, layers, nil)))
+			r.addInPieces(string(squeeze(nil, form, layers, nil)), keep)
 		}
 	}
 }
 
-func (r *Redactor) addInPieces(needle string) {
+func (r *Redactor) addInPieces(needle string, keep bool) {
 	const maxPieces = 32
 	for piece := 0; len(needle) > maxNeedleBytes && piece < maxPieces; piece++ {
-		r.add(needle[:maxNeedleBytes])
+		r.add(needle[:maxNeedleBytes], keep)
 		// The last piece overlaps the one before, so that it is never short.
 		needle = needle[min(maxNeedleBytes, len(needle)-maxNeedleBytes):]
 	}
 	if len(needle) >= headBytes {
-		r.add(needle[:min(len(needle), maxNeedleBytes)])
+		r.add(needle[:min(len(needle), maxNeedleBytes)], keep)
 	}
 }
 
-func (r *Redactor) add(needle string) {
-	head := headOf(needle)
-	if slices.Contains(r.byHead[head], needle) {
-		at := slices.Index(r.needles, needle)
-		r.needles = append(slices.Delete(r.needles, at, at+1), strings.Clone(needle))
+func (r *Redactor) add(needle string, keep bool) {
+	if r.kept[needle] {
 		return
 	}
 	if r.byHead == nil {
-		r.byHead = map[[headBytes]byte][]string{}
+		r.byHead, r.kept = map[[headBytes]byte][]string{}, map[string]bool{}
 	}
 	needle = strings.Clone(needle)
-	r.needles, r.byHead[head], r.starts[head[0]] = append(r.needles, needle), append(r.byHead[head], needle), true
-	if len(r.needles) > maxNeedles {
-		oldest := r.needles[0]
-		r.needles, head = r.needles[1:], headOf(oldest)
+	if head := headOf(needle); slices.Contains(r.byHead[head], needle) {
+		r.needles = slices.DeleteFunc(r.needles, func(n string) bool { return n == needle })
+	} else {
+		r.byHead[head], r.starts[head[0]] = append(r.byHead[head], needle), true
+	}
+	if keep {
+		r.kept[needle] = true
+		return
+	}
+	if r.needles = append(r.needles, needle); len(r.needles) > maxNeedles {
+		oldest, head := r.needles[0], headOf(r.needles[0])
+		r.needles = r.needles[1:]
 		if r.byHead[head] = slices.DeleteFunc(r.byHead[head], func(n string) bool { return n == oldest }); len(r.byHead[head]) == 0 {
 			delete(r.byHead, head)
 		}
@@ -107,14 +129,16 @@ func headOf(needle string) (head [headBytes]byte) {
 
 // Redact replaces each secret in text with Withheld. Call it before cutting a
 // text to length: half a secret is not recognised.
-func (r *Redactor) Redact(text string) string {
-	spans := r.Find(text)
+func (r *Redactor) Redact(text string) string { return Withhold(text, r.Find(text)) }
+
+// Withhold replaces parts of text, which may overlap, with Withheld.
+func Withhold(text string, spans []Span) string {
 	if len(spans) == 0 {
 		return text
 	}
 	var redacted strings.Builder
 	done := 0
-	for _, span := range spans {
+	for _, span := range merge(spans) {
 		redacted.WriteString(text[done:span.Start])
 		redacted.WriteString(Withheld)
 		done = span.End
@@ -123,14 +147,37 @@ func (r *Redactor) Redact(text string) string {
 	return redacted.String()
 }
 
+// RedactCut is Redact for a text that was cut between words, perhaps inside a
+// passphrase. It drops enough of the end whatever that holds: to match the
+// start of a secret would let it be guessed one character at a time.
+func (r *Redactor) RedactCut(text string) string {
+	redacted := []rune(r.Redact(text))
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	const step = 16 // so that the secret's length does not show
+	return string(redacted[:max(0, len(redacted)-(r.phrase+step-1)/step*step)])
+}
+
 // Find returns the parts of text that Redact would replace, in order and apart.
-func (r *Redactor) Find(text string) []Span {
+func (r *Redactor) Find(text string) []Span { return r.find(text, true) }
+
+// FindLearnt is Find without card numbers, for text that was joined from pieces:
+// the numbers of a table would often add up to one.
+func (r *Redactor) FindLearnt(text string) []Span { return r.find(text, false) }
+
+func (r *Redactor) find(text string, cards bool) []Span {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	var spans []Span
 	for layers := range layersIn(text) + 1 {
-		spans = append(append(spans, cardSpans(text, layers)...), r.learntSpans(text, layers)...)
+		if spans = append(spans, r.learntSpans(text, layers)...); cards {
+			spans = append(spans, cardSpans(text, layers)...)
+		}
 	}
+	return merge(spans)
+}
+
+func merge(spans []Span) []Span {
 	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	merged := spans[:0]
 	for _, span := range spans {
@@ -144,7 +191,7 @@ func (r *Redactor) Find(text string) []Span {
 }
 
 func (r *Redactor) learntSpans(text string, layers int) []Span {
-	if len(r.needles) == 0 {
+	if len(r.byHead) == 0 {
 		return nil
 	}
 	var spans, from []Span

@@ -142,3 +142,35 @@ func BenchmarkRedact(b *testing.B) {
 		r.Redact(line)
 	}
 }
+
+func TestAKeptSecretOutlastsAFlood(t *testing.T) {
+	var r Redactor
+	r.Learn("stored-password")
+	r.Keep("stored-password")
+	r.Learn("stored-password")
+	for i := range 2 * maxNeedles {
+		r.Learn(fmt.Sprintf("flood-%08d", i))
+	}
+	if got := r.Redact("it is stored-password"); got != "it is "+Withheld {
+		t.Error(got)
+	}
+}
+
+func TestACutTextLosesTheStartOfAPassphrase(t *testing.T) {
+	var r Redactor
+	const text = "Your order ships on Monday. You chose correct horse "
+	if r.Learn("one-word-only"); r.RedactCut(text) != text {
+		t.Errorf("lost the end for nothing: %q", r.RedactCut(text))
+	}
+	if r.Learn("correct horse battery"); r.RedactCut(text) != "Your order ships on " {
+		t.Errorf("got %q", r.RedactCut(text))
+	}
+}
+
+func TestAddressWithholdsAShortValueUnderASensitiveFieldsName(t *testing.T) {
+	var r Redactor
+	r.LearnName("f[3]")
+	if got := r.Address("https://shop.example/?f%5B2%5D=Ada&f%5B3%5D=737"); got != "https://shop.example/?f%5B2%5D=Ada&f%5B3%5D="+Withheld {
+		t.Error(got)
+	}
+}

@@ -5,6 +5,8 @@
  * @typedef {object} Early
  * @property {((event: Event) => void) | null} guard Judges input events while a gesture is under way.
  * @property {WeakSet<Node>} passwords Inputs that once had type=password.
+ * @property {Set<HTMLInputElement>} recentPasswords The last few, held even once the page has removed them.
+ * @property {(input: HTMLInputElement) => void} notePassword
  * @property {(root: Node) => void} watchTypes
  */
 
@@ -19,9 +21,19 @@ const early = (/** @type {{polderEarly?: Early}} */ (globalThis).polderEarly ??=
   const state = {
     guard: null,
     passwords: new WeakSet(),
+    recentPasswords: new Set(),
+    notePassword: (input) => {
+      state.passwords.add(input);
+      state.recentPasswords = new Set([...state.recentPasswords, input].slice(-20));
+    },
     watchTypes: (root) => types.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true }),
   };
   state.watchTypes(document);
+  // The operator may type a password, and show it, before the server first reads the page.
+  addEventListener("input", (event) => {
+    const input = event.composedPath()[0];
+    if (input instanceof HTMLInputElement && input.type === "password") state.notePassword(input);
+  }, true);
   const guarded = "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput textInput";
   for (const type of guarded.split(" ")) addEventListener(type, (event) => state.guard?.(event), true);
   return state;

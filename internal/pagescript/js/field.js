@@ -9,6 +9,7 @@ const VISIBLE_FIELDS = "input:not([type=hidden],[type=submit],[type=button],[typ
  * @property {string} tag
  * @property {string} type
  * @property {boolean} wasPassword
+ * @property {boolean} twin
  * @property {boolean} dotted
  * @property {string} autocomplete
  * @property {string} inputMode
@@ -21,6 +22,7 @@ const VISIBLE_FIELDS = "input:not([type=hidden],[type=submit],[type=button],[typ
  * @property {string} beside
  * @property {string} group
  * @property {number} boxes
+ * @property {string} run
  * @property {string[]} siblings
  * @property {string} value
  */
@@ -137,6 +139,19 @@ function membersOf(form) {
   return [...new Set([...listed, ...descendants(form, 400).filter((inner) => inner.matches(`${FIELDS},iframe`))])];
 }
 
+/** @type {WeakSet<Element>} Fields that got the model's keys, and so may hold a guess. */
+const typedInto = new WeakSet();
+
+/**
+ * True for the stand-in that some pages swap in to show a password. A field
+ * that the model wrote in is none, or it could test guesses there.
+ * @param {Element} field
+ */
+function isTwin(field) {
+  if (!(field instanceof HTMLInputElement) || field.type !== "text" || !field.value || typedInto.has(field)) return false;
+  return [...early.recentPasswords].some((password) => password !== field && password.value === field.value);
+}
+
 /**
  * @param {Element} field
  * @param {Map<Element | null, Map<Element, string>>} [forms] Spares one reading of a page from repeating itself.
@@ -144,7 +159,8 @@ function membersOf(form) {
  */
 function fieldFacts(field, forms = new Map()) {
   const type = field instanceof HTMLInputElement ? field.type : "";
-  if (type === "password") early.passwords.add(field);
+  if (type === "password") early.notePassword(/** @type {HTMLInputElement} */ (field));
+  const boxes = boxesOf(field);
   const form = formOf(field);
   if (!forms.has(form)) {
     const fields = membersOf(form).filter(isField).slice(0, 30);
@@ -155,6 +171,7 @@ function fieldFacts(field, forms = new Map()) {
     tag: isEditor(field) ? "editor" : field.localName,
     type,
     wasPassword: early.passwords.has(field),
+    twin: isTwin(field),
     dotted: type !== "password" && hidesCharacters(getComputedStyle(field)),
     autocomplete: attribute(field, "autocomplete"),
     inputMode: attribute(field, "inputmode"),
@@ -166,7 +183,8 @@ function fieldFacts(field, forms = new Map()) {
     placeholder: attribute(field, "placeholder") || attribute(field, "aria-placeholder"),
     beside: textBeside(field),
     group: headingBefore(field),
-    boxes: boxesOf(field).length,
+    boxes: boxes.length,
+    run: boxes.map((box) => box.value).join(""),
     siblings: [...(forms.get(form) ?? [])].flatMap(([other, words]) => (other === field ? [] : words)),
     value: valueOf(field).slice(0, 8192),
   };

@@ -70,6 +70,7 @@ function guardPointer({ id, seal, strict }, last) {
 function guardKeys({ id, seal, strict }, counted) {
   const control = elementOf(id);
   if (sealOf(control, strict) !== seal) throw new Error("polder:gone");
+  typedInto.add(control);
   const hasFocus = () => (control === document.body ? focusedElement() === control : holds(control, focusedElement()));
   if (!hasFocus() && control instanceof HTMLElement) control.focus();
   setGuard((event) => {

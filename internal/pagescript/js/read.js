@@ -51,6 +51,7 @@ function read(request) {
  */
 function reportFields(walk, candidates, inView) {
   const unreported = candidates.filter((field) => "value" in field && String(field.value).length >= 8 && reportedValues.get(field) !== field.value);
+  for (const field of candidates) if (field instanceof HTMLInputElement && field.type === "password" && field.value) early.notePassword(field);
   const forms = new Map();
   return [...new Set([...walk.fields, ...inView, ...unreported.slice(0, FIELD_LIMIT)])].filter(isField).map((field) => {
     if ("value" in field) reportedValues.set(field, String(field.value));

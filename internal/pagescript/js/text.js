@@ -10,14 +10,15 @@ function squeeze(text) {
 }
 
 /**
- * Cuts between words: half a secret would no longer be recognised as one.
+ * Cuts between words: half a secret would no longer be recognised as one. An
+ * invisible joiner tells the server of the cut, since a passphrase has several words.
  * @param {string} text
  * @param {number} limit
  */
 function shorten(text, limit) {
   if (text.length <= limit) return text;
   const head = text.slice(0, limit).replace(/[\x21-\x7e]*$/, "").replace(/[\d -]*$/, "");
-  return head + "…";
+  return head + "\u2060…";
 }
 
 /** @param {Element} element */
