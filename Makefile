@@ -2,6 +2,11 @@
 
 PREFIX ?= /usr/local
 DESTDIR ?=
+ARCHES ?= amd64 arm64
+
+# The matrix points these elsewhere to build an older version.
+out := dist
+programs := .cache/bin
 
 # sudo drops Go's usual place from PATH.
 export PATH := $(PATH):/usr/local/go/bin
@@ -21,7 +26,7 @@ dist := .cache/polder-dist
 .NOTPARALLEL:
 .PHONY: build help demo test bench corpus install uninstall clean \
 	lint lint-go lint-shell lint-man lint-js lint-workflows \
-	packages lint-packages reproducible repos matrix image $(dist)
+	packages lint-packages reproducible source repos matrix image $(dist)
 
 build: ## Build bin/polder and bin/polder-mcp
 	@$(deps) build
@@ -85,6 +90,36 @@ lint-workflows:
 $(dist):
 	@$(deps) build
 	$(go_build) -o $@ ./cmd/polder-dist
+
+install: build $(dist) ## Install under PREFIX (/usr/local), staged in DESTDIR if given
+	$(dist) install --version $(VERSION) --prefix '$(PREFIX)' --destdir '$(DESTDIR)' bin
+
+uninstall: $(dist) ## Remove what install put there; profiles and vaults stay
+	$(dist) uninstall --version $(VERSION) --prefix '$(PREFIX)' --destdir '$(DESTDIR)'
+
+packages: $(dist) ## Build deb, rpm and pkg.tar.zst for ARCHES, with SBOMs, into dist/
+	for arch in $(ARCHES); do GOARCH=$$arch $(go_build) -o $(programs)/$$arch/ $(shipped) || exit; done
+	rm -f $(out)/polder[-_]* $(out)/SHA256SUMS*
+	$(dist) packages --version $(VERSION) --out $(out) $(addprefix $(programs)/,$(ARCHES))
+
+lint-packages: packages ## Run lintian, rpmlint and the checks of the desktop file and the unit
+	@$(deps) containers
+	containers/lint.sh
+
+reproducible: ## Build the last commit's packages twice, in unlike surroundings, and compare
+	internal/dist/scripts/reproducible.sh
+
+source: ## Write the last commit's source tarball into dist/
+	@mkdir -p dist
+	git archive --prefix=polder-$(VERSION)/ --output=dist/polder-$(VERSION).tar.gz HEAD
+
+repos: packages ## Build signed repositories into dist/repo, with KEY=FINGERPRINT and REPO_URL
+	@$(deps) repos
+	internal/dist/scripts/repos.sh dist dist/repo
+
+matrix: packages ## Install, use, upgrade and purge the packages in each of CELLS (default: all)
+	@$(deps) containers repos
+	containers/matrix.sh $(CELLS)
 
 image: packages ## Build the hosted container image
 	@$(deps) containers

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# shellcheck source-path=SCRIPTDIR
+# usage: lifecycle.sh MANAGER STEP...
+#
+# Runs steps of the life cycle, as root, in a container with no network. It prints
+# "STEP<tab>passed|failed|not run<tab>why" for each, and all else goes to stderr.
+#
+# matrix.sh mounts /mnt/packages, /mnt/fixtures and /mnt/man, and sets ARCH, VERSION,
+# OLDER and, under emulation, EMULATED. MANAGER.sh has the verbs:
+#   go_offline         drop the distribution's repositories
+#   unattended CMD...  run a line of the published instructions, answering yes
+#   install_file, upgrade, purge, is_installed, listed_files
+#   verify             compare the installed files with the package's own record
+#   forget_repository  undo the published instructions, and empty the caches
+set -uo pipefail
+[[ -e /run/.containerenv || -e /.dockerenv ]] || {
+	echo "This script installs and removes things, so it runs only in a container: make matrix" >&2
+	exit 2
+}
+cd "$(dirname "$0")" || exit
+exec 3>&1 >&2
+
+# shellcheck source=apt.sh
+. "./$1.sh"
+shift
+. ./common.sh
+. ./steps-manage.sh
+. ./steps-use.sh
+
+set_up() {
+	useradd --create-home --user-group "$user"
+	# The container's own node, which a desktop's udev would open to all.
+	[[ $(stat -c %a /dev/fuse) == 666 ]] || chmod 666 /dev/fuse
+	go_offline
+	snapshot >/tmp/before
+}
+
+(set -ex && set_up) 2>&1
+[[ -s /tmp/before ]] || exit
+
+status=0
+for step; do
+	echo "==> $step"
+	: >"$why"
+	(
+		set -eE
+		trap '[[ -s $why ]] || echo "${FUNCNAME[0]}: $BASH_COMMAND" >"$why"' ERR
+		"step_$step"
+	) 3>&-
+	case $? in
+	0) result=passed && : >"$why" ;;
+	77) result="not run" ;;
+	*) result=failed status=1 ;;
+	esac
+	printf '%s\t%s\t%s\n' "$step" "$result" "$(tr -s '\n\t' ' ' <"$why" | cut -c -300)" >&3
+done
+exit $status
