@@ -32,6 +32,8 @@ type Status struct {
 	PagesLeft   int      `json:"pages_left"`
 	Credentials []string `json:"credentials"`
 	Uploads     []string `json:"uploads"`
+	// Downloads counts the files; the latest names are among the page's notes.
+	Downloads int `json:"downloads"`
 	Warnings    []string `json:"warnings"`
 }
 
@@ -73,6 +75,9 @@ func (s *Status) lines() []string {
 	}
 	add("credentials", s.Credentials...)
 	add("uploads", s.Uploads...)
+	if s.Downloads > 0 {
+		add("downloads", fmt.Sprintf("%d, the latest first below", s.Downloads))
+	}
 	for _, warning := range s.Warnings {
 		add("warning", warning)
 	}

@@ -47,7 +47,8 @@ func encode(value any) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-func (p *Problem) sentence() string {
+// Sentence is the problem as a model reads it.
+func (p *Problem) Sentence() string {
 	if p.NextCommand == "" {
 		return fmt.Sprintf("%s: %s", p.Code, p.Message)
 	}
@@ -58,13 +59,13 @@ func serverLines(s Server) []string {
 	facts := []string{s.Done, strings.TrimSpace(s.TabID + " " + s.Origin), s.Standing, s.SnapshotID, s.Position}
 	lines := []string{"ok: " + strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · ")}
 	if s.Error != nil {
-		lines[0] = "refused " + s.Error.sentence()
+		lines[0] = "refused " + s.Error.Sentence()
 	}
 	lines = append(lines, s.Notices...)
 	for _, field := range s.Fields {
 		switch {
 		case field.Error != nil:
-			lines = append(lines, fmt.Sprintf("[%d] refused %s", field.Mark, field.Error.sentence()))
+			lines = append(lines, fmt.Sprintf("[%d] refused %s", field.Mark, field.Error.Sentence()))
 		case s.Error != nil:
 			lines = append(lines, fmt.Sprintf("[%d] ok", field.Mark))
 		}

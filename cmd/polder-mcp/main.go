@@ -1,0 +1,102 @@
+// Command polder-mcp is Polder's MCP server. See polder-mcp(1).
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"time"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/sys/unix"
+
+	"polder/internal/refusal"
+	"polder/internal/reply"
+	"polder/internal/session"
+	"polder/internal/tools"
+	"polder/internal/version"
+)
+
+const (
+	exitRefused = 1
+	exitUsage   = 2
+	// closePatience bounds the wait for windows to close on the way out.
+	closePatience = 2 * time.Second
+)
+
+const about = `Usage: polder-mcp [FLAGS]
+
+Polder's MCP server. An MCP client starts it and speaks to it on stdin and
+stdout; "polder client add" registers it with one. See polder-mcp(1).
+
+Flags:
+`
+
+type settings struct {
+	profile, format string
+	help, version   bool
+}
+
+func flagsFor(s *settings) *pflag.FlagSet {
+	flags := pflag.NewFlagSet("polder-mcp", pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.StringVar(&s.profile, "profile", "", "read the profile from `FILE`")
+	flags.StringVar(&s.format, "format", string(reply.Text), "write results in `FORMAT`: text for models, json for scripts")
+	flags.BoolVarP(&s.help, "help", "h", false, "print this help")
+	flags.BoolVar(&s.version, "version", false, "print the version")
+	return flags
+}
+
+func (s *settings) parse(flags *pflag.FlagSet, args []string) error {
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	if flags.NArg() > 0 {
+		return fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	}
+	if format := reply.Format(s.format); format != reply.Text && format != reply.JSON {
+		return errors.New("--format is text or json")
+	}
+	return nil
+}
+
+func main() {
+	var s settings
+	flags := flagsFor(&s)
+	switch err := s.parse(flags, os.Args[1:]); {
+	case err != nil:
+		fmt.Fprintf(os.Stderr, "polder-mcp: %v\nSee polder-mcp --help.\n", err)
+		os.Exit(exitUsage)
+	case s.help:
+		fmt.Print(about, flags.FlagUsages())
+	case s.version:
+		fmt.Println("polder-mcp", version.String())
+	default:
+		if err := serve(s); err != nil {
+			refused := refusal.From(err)
+			fmt.Fprintf(os.Stderr, "polder-mcp: %v\n%s\n", refused, refused.Fix)
+			os.Exit(exitRefused)
+		}
+	}
+}
+
+func serve(s settings) error {
+	// The process holds secrets: no file of its making is for others, and no core file has them.
+	unix.Umask(0o077)
+	if err := unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{}); err != nil {
+		return fmt.Errorf("turning off core files: %w", err)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), unix.SIGINT, unix.SIGTERM, unix.SIGHUP)
+	defer stop()
+	// A client that has gone must not end the process before its questions are withdrawn.
+	signal.Notify(make(chan os.Signal, 1), unix.SIGPIPE)
+
+	only := session.New(session.Options{ProfilePath: s.profile, Format: reply.Format(s.format)})
+	err := tools.ServeStdio(ctx, only)
+	closing, cancel := context.WithTimeout(context.Background(), closePatience)
+	defer cancel()
+	only.Close(closing)
+	return err
+}

@@ -1,0 +1,226 @@
+package session
+
+import (
+	"cmp"
+	"reflect"
+	"time"
+
+	"polder/internal/confirm"
+	"polder/internal/gate"
+	"polder/internal/journal"
+	"polder/internal/profile"
+	"polder/internal/refusal"
+)
+
+// approvalLife is how long an approval that nothing has used stays good.
+const approvalLife = time.Minute
+
+// approval is the last locked gesture that was made in a tab. It covers one dialog that repeats its question.
+type approval struct {
+	category gate.Category
+	at       time.Time
+}
+
+// judge applies the site's rules and the gate to a step, and sets the question that it needs.
+func (c *call) judge(s *step) error {
+	s.action.Declared = c.declare(s)
+	s.verdict = gate.Judge(s.action)
+	for _, other := range s.also {
+		if !s.isLocked() {
+			s.verdict = gate.Judge(other)
+		}
+	}
+	changes := !s.passive || s.isLocked()
+	if changes {
+		if err := c.checkChangeable(s.site); err != nil {
+			return err
+		}
+	}
+	if s.isLocked() {
+		if err := s.demandSameRow(); err != nil {
+			return err
+		}
+		c.entry.Category, c.entry.Reasons = string(s.verdict.Category), nil
+		for _, reason := range s.verdict.Reasons {
+			c.entry.Reasons = append(c.entry.Reasons, string(reason))
+		}
+	}
+	// A dialog has no mark for submit_final, and accepting one always asks.
+	if s.verdict.Final && c.profile.FinalActions == profile.Separate && c.request.Tool != submitFinalTool && s.action.Gesture != gate.AcceptDialog {
+		return refusal.New(refusal.FinalActionRequired, "this would send, publish, pay or delete, so it was not done").
+			WithFix("Call submit_final on the button or link that does it, with a summary. If there is none, call hand_over.")
+	}
+	switch {
+	case s.isLocked():
+		s.question = c.questionOn(s, confirm.LockedAction)
+	case s.foreignForm != "":
+		s.question = c.questionOn(s, confirm.ForeignForm)
+	case changes && c.asksEachChange(s.site):
+		s.question = c.questionOn(s, confirm.EachChange)
+	}
+	return nil
+}
+
+// declare returns the lock that the model has put on a step's element, now or before.
+func (c *call) declare(s *step) gate.Category {
+	if s.target == nil || s.action.Gesture == gate.Type || s.action.Gesture == "" {
+		return gate.Unlocked
+	}
+	switch category := gate.Category(c.args.IntentCategory); category {
+	case gate.Payment, gate.Deletion, gate.SecretChange:
+		c.declared[s.target.Control.Ref] = category
+	}
+	return c.declared[s.target.Control.Ref]
+}
+
+func (c *call) questionOn(s *step, kind confirm.Kind) *confirm.Question {
+	control, clean := s.action.Control, c.reader.Clean
+	facts := &confirm.Question{
+		Kind: kind, Origin: s.site.String(), Tool: c.request.Tool, Key: s.key,
+		Category: s.verdict.Category, Reasons: s.verdict.Reasons,
+		Label: clean(cmp.Or(s.action.Message, labelOf(control))), Row: clean(control.Row), Choice: clean(s.action.Choice),
+	}
+	if s.action.Onto != nil {
+		facts.Choice = clean(labelOf(*s.action.Onto))
+	}
+	sendsTo := control.Link
+	if control.Submits && control.Form != nil {
+		sendsTo = control.Form.Action
+	}
+	if sendsTo = cmp.Or(s.foreignForm, sendsTo); sendsTo != "" {
+		facts.SendsTo = clean(c.reader.Secrets.Address(sendsTo))
+	}
+	for _, amount := range s.verdict.Amounts {
+		facts.Amounts = append(facts.Amounts, clean(amount))
+	}
+	return facts
+}
+
+// labelOf gives both what a control shows and what it is named, where a page makes them differ.
+func labelOf(control gate.Control) string {
+	if control.Text == "" || control.Name == "" || control.Text == control.Name {
+		return cmp.Or(control.Text, control.Name)
+	}
+	return control.Text + " (" + control.Name + ")"
+}
+
+// gestureSlot holds the question about a gesture in the call's tab, or in the tab that it would open.
+func (c *call) gestureSlot() string {
+	if c.tab == nil {
+		return "new tab"
+	}
+	return c.tab.ID
+}
+
+// obtainApproval returns nil once the operator has approved the step.
+func (c *call) obtainApproval(s *step) error {
+	slot := c.gestureSlot()
+	q := c.questions[slot]
+	if q != nil && (!reflect.DeepEqual(q.facts, *s.question) || q.seal != s.seal()) {
+		c.retire(slot)
+		return changedMeanwhile()
+	}
+	if q == nil {
+		if err := c.refusals.bar(*s.question); err != nil {
+			return err
+		}
+		if err := c.prepareQuestion(s); err != nil {
+			return err
+		}
+		var then []func()
+		if c.tab != nil {
+			then = append(then, c.tab.HideHighlight)
+		}
+		q = c.pose(slot, c.request.gesture(), *s.question, then...)
+		q.seal, q.evidenceDir, q.evidence = s.seal(), c.evidenceDir, c.entry.Evidence
+	}
+	c.evidenceDir, c.entry.Evidence = q.evidenceDir, q.evidence
+	if s.target != nil && !q.hasEnded() {
+		s.target.Document.Highlight(c.ctx, s.target.Control.Node)
+	}
+	answer, err := c.await(slot)
+	if err != nil {
+		return err
+	}
+	return unlessApproved(answer, time.Since(q.answeredAt), subjectOf(s))
+}
+
+// prepareQuestion spares the operator a question about what cannot be done, and keeps what they will be shown.
+func (c *call) prepareQuestion(s *step) error {
+	if s.target != nil && s.needsReach {
+		if err := s.target.Reach(c.ctx); err != nil {
+			return c.explainGesture(s, err)
+		}
+	}
+	if !s.isLocked() {
+		return nil
+	}
+	return c.keepEvidence("before")
+}
+
+func subjectOf(s *step) string {
+	switch {
+	case s.verdict.Category == gate.Payment:
+		return "this payment"
+	case s.verdict.Category == gate.Deletion:
+		return "this deletion"
+	case s.verdict.Category == gate.SecretChange:
+		return "this change of a secret"
+	case s.foreignForm != "":
+		return "typing a credential into a form that goes to another site"
+	}
+	return "this action"
+}
+
+func unlessApproved(answer confirm.Answer, age time.Duration, subject string) error {
+	switch {
+	case answer.Outcome == confirm.Approved && age <= approvalLife:
+		return nil
+	case answer.Outcome == confirm.Approved:
+		return refusal.New(refusal.ConfirmationExpired, "the operator approved %s over a minute ago, which has lapsed, so nothing was done", subject).
+			WithFix("Make the call again to ask anew.")
+	case answer.Outcome == confirm.Expired:
+		return refusal.New(refusal.ConfirmationExpired, "the operator did not answer the question about %s, so nothing was done", subject).
+			WithFix("Ask the user to watch their desktop before you try again.")
+	case answer.Outcome == confirm.Unavailable:
+		return refusal.New(refusal.ConfirmationUnavailable, "%s needs the operator's approval and they cannot be asked, so nothing was done", subject).
+			WithFix("Tell the user: they can do it themselves, or set up a way to be asked.").WithCommand("polder confirm-test")
+	}
+	return refusal.New(refusal.ConfirmationDenied, "the operator refused %s, so nothing was done", subject).
+		WithFix("Do not retry or look for another way: tell the user.")
+}
+
+func changedMeanwhile() error {
+	return refusal.New(refusal.ElementStale, "the element, its target or its amounts changed while the operator was being asked, so nothing was done").
+		WithFix("Call observe and check what changed before you try again.")
+}
+
+// covers reports whether the approval of one step also serves another of the same call.
+func covers(approved, s *step) bool {
+	switch {
+	case s.question == nil:
+		return true
+	case approved == nil || approved.question == nil || approved.site != s.site:
+		return false
+	case s.question.Kind == confirm.EachChange:
+		return true
+	case s.question.Kind == confirm.ForeignForm:
+		return approved.foreignForm == s.foreignForm
+	}
+	return sameFacts(approved, s)
+}
+
+// sameFacts reports whether the operator would be shown the same of two steps.
+func sameFacts(a, b *step) bool {
+	return a.mark == b.mark && a.seal() == b.seal() && reflect.DeepEqual(a.question, b.question)
+}
+
+// recordIntent puts a locked gesture on the disk before it is made.
+func (c *call) recordIntent() error {
+	entry := c.entry
+	entry.Phase, entry.Tab = journal.PhaseIntent, c.tab.ID
+	if err := c.record(entry); err != nil {
+		return err
+	}
+	return c.journal.Sync()
+}

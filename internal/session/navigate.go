@@ -1,0 +1,195 @@
+package session
+
+import (
+	"context"
+	"strings"
+
+	"polder/internal/browser"
+	"polder/internal/gate"
+	"polder/internal/gesture"
+	"polder/internal/origin"
+	"polder/internal/view"
+)
+
+// maxRememberedLinks bounds the links that are kept from pages that have gone.
+const maxRememberedLinks = 5000
+
+// linkMemory keeps the label of each link that the model was shown, so that
+// going straight to the address of "Delete" is judged as a click on it.
+type linkMemory struct {
+	recent, older map[string]string
+}
+
+func withoutFragment(address string) string {
+	address, _, _ = strings.Cut(address, "#")
+	return address
+}
+
+func (m *linkMemory) remember(lines []view.Line) {
+	for _, line := range lines {
+		for _, control := range line.Controls() {
+			if control.Link == "" || strings.Contains(control.Link, "#") {
+				continue
+			}
+			if m.recent == nil || len(m.recent) >= maxRememberedLinks {
+				m.older, m.recent = m.recent, map[string]string{}
+			}
+			m.recent[control.Link] = control.Name
+		}
+	}
+}
+
+func (m *linkMemory) recall(address string) (gate.Control, bool) {
+	for _, links := range []map[string]string{m.recent, m.older} {
+		if name, known := links[withoutFragment(address)]; known {
+			return gate.Control{Role: "link", Name: name, Text: name, Link: address}, true
+		}
+	}
+	return gate.Control{}, false
+}
+
+func (c *call) openTab() error { return c.load(c.args.URL) }
+
+func (c *call) navigate() error {
+	if (c.args.URL == "") == (c.args.History == "") {
+		return invalid("navigate takes either url or history").WithFix("Give exactly one of them.")
+	}
+	if c.args.URL != "" {
+		if _, err := origin.Parse(c.args.URL); err != nil {
+			return err
+		}
+	}
+	if c.args.History != "" || c.args.TabID != "" || c.findTab("") != nil {
+		if err := c.useTab(c.args.TabID); err != nil {
+			return err
+		}
+		if c.tab.State().Dialog != nil {
+			return c.tab.Obstacle()
+		}
+	}
+	if c.args.URL != "" {
+		return c.load(c.args.URL)
+	}
+	entry, err := c.tab.StepAt(c.ctx, map[string]int{"back": -1, "reload": 0, "forward": 1}[c.args.History])
+	if err != nil {
+		return err
+	}
+	c.done("%s", map[string]string{"back": "went back", "reload": "reloaded", "forward": "went forward"}[c.args.History])
+	return c.travel(entry.Address, func(ctx context.Context) error { return c.tab.Take(ctx, entry) })
+}
+
+// load goes to an address, in a new tab if the call has none.
+func (c *call) load(address string) error {
+	c.done("loaded")
+	isNewTab := c.tab == nil
+	err := c.travel(address, func(ctx context.Context) error { return c.tab.Navigate(ctx, address) })
+	if err != nil && isNewTab && c.tab != nil && c.tab.State().Origin.IsZero() {
+		ctx, cancel := c.uncancelled()
+		defer cancel()
+		_ = c.tab.Close(ctx)
+		c.tab = nil
+	}
+	return err
+}
+
+// travel takes a navigation through the pipeline. Under discovery, a redirect
+// to a new site asks the operator, and an admission starts it afresh.
+func (c *call) travel(address string, start func(context.Context) error) error {
+	site, err := origin.Parse(address)
+	if err != nil {
+		return err
+	}
+	c.entry.Origin = site.String()
+	if err := c.admit(site); err != nil {
+		return err
+	}
+	c.entry.Address = address
+	if err := c.allowPage(); err != nil {
+		return err
+	}
+	var before browser.State
+	var stopped origin.Origin
+	c.expectsNoChange = true
+	c.arrive = func() error { return c.checkArrival(before, &stopped) }
+	err = c.act(func() (*step, error) {
+		s := &step{site: site, passive: true, do: func(ctx context.Context) error {
+			before = c.tab.State()
+			c.tab.veil.note(before.Address)
+			return start(ctx)
+		}}
+		c.judgeAsLink(s, address)
+		return s, c.checkReadable(site)
+	})
+	if err != nil || c.arrival == nil {
+		return err
+	}
+	if c.browser.Access(stopped) != origin.Ask {
+		return c.arrival
+	}
+	if err := c.admit(stopped); err != nil {
+		return err
+	}
+	if c.tab.State().Origin == stopped {
+		c.arrive, c.arrival = nil, nil
+		c.report(browser.Aftermath{Standing: browser.Settled}, true)
+		return nil
+	}
+	return c.travel(address, start)
+}
+
+// judgeAsLink has an address judged as itself, and as each link that is known to lead there.
+func (c *call) judgeAsLink(s *step, address string) {
+	s.action = gate.Action{Gesture: gate.Navigate, Control: gate.Control{Link: address}}
+	if link, known := c.linkOnPage(address); known {
+		s.also = append(s.also, s.action)
+		s.action.Control = link
+	} else if link, known := c.links.recall(address); known {
+		s.also = append(s.also, s.action)
+		s.action.Control = link
+	}
+}
+
+func (c *call) linkOnPage(address string) (gate.Control, bool) {
+	if c.tab == nil || c.tab.Fetching() {
+		return gate.Control{}, false
+	}
+	document := c.tab.Document(c.tab.seen.document)
+	if document == nil || !c.browser.Access(document.Origin).Readable() {
+		return gate.Control{}, false
+	}
+	// A frozen page must not keep the tab from leaving it.
+	ctx := browser.WithPatience(c.ctx, timeToLook)
+	var node int
+	if document.Call(ctx, &node, "linkTo", address) != nil || node == 0 {
+		return gate.Control{}, false
+	}
+	link, err := gesture.Inspect(ctx, document, node, "")
+	return link.Facts, err == nil
+}
+
+// checkArrival refuses a navigation that did not end on a page that can be read. stopped gets the site at fault.
+func (c *call) checkArrival(before browser.State, stopped *origin.Origin) error {
+	if c.tab.RefusedResend() {
+		return browser.ErrResend()
+	}
+	if site, blocked := c.tab.BlockedPage(); blocked {
+		*stopped = site
+		return c.notAdmitted(site, "so the fence stopped the redirect to it")
+	}
+	state := c.tab.State()
+	if state.Commits == before.Commits {
+		c.reply.Server.Done = "stayed on the page"
+		c.tab.seen.document = 0
+		return nil
+	}
+	c.tab.veil.drawn = c.args.History != "" && c.tab.veil.hid(state.Address)
+	switch {
+	case state.Origin.IsZero() && state.Failure != "":
+		return loadFailed(state.Failure)
+	case !c.browser.Access(state.Origin).Readable():
+		*stopped = state.Origin
+		return c.notAdmitted(state.Origin, "so the page that the tab was sent on to was not read")
+	}
+	return nil
+}
+

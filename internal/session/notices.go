@@ -1,0 +1,58 @@
+package session
+
+import (
+	"polder/internal/browser"
+	"polder/internal/view"
+)
+
+// reportNotices tells what has happened in the tabs that their pages do not
+// show. It returns true if any of it could be what a gesture was for.
+func (c *call) reportNotices() (eventful bool) {
+	for _, n := range c.browser.TakeNotices() {
+		eventful = eventful || (n.Kind != browser.BlockedFrame && n.Kind != browser.BlockedResource)
+		switch n.Kind {
+		case browser.BlockedPage:
+			c.notifyOf(c.notAdmitted(n.Origin, "so the fence kept its page from loading"))
+		case browser.BlockedFrame, browser.BlockedResource:
+			c.notify("the fence blocked a frame or request to %s. Command for the operator, if the page needs it: %s", n.Origin, c.allowCommand(n.Origin))
+		case browser.RefusedResend:
+			c.notifyOf(browser.ErrResend())
+		case browser.WantsHTTPAuth:
+			c.notify("%s asks for an HTTP password, which was declined: call hand_over so that the operator can give it", n.Origin)
+		case browser.PopupOpened:
+			c.notify("the page opened tab %s %s: pass tab_id to use it", n.Tab, n.Origin)
+		case browser.TabClosed:
+			c.notify("tab %s has closed", n.Tab)
+		case browser.TooManyTabs:
+			c.notify("a popup of %s was closed: %d tabs are open", n.Tab, browser.MaxTabs)
+		case browser.Unfenced:
+			c.notify("tab %s was closed, because the fence could not be put around all of it", n.Tab)
+		default:
+			c.reportDownload(n)
+		}
+	}
+	return eventful
+}
+
+// reportDownload puts the file's name, which is the page's word, in the envelope.
+func (c *call) reportDownload(n browser.Notice) {
+	name := n.File
+	switch n.Kind {
+	case browser.DownloadBegan:
+		c.notify("a download is under way in %s; a later result tells when it ends", n.Tab)
+	case browser.DownloadFailed:
+		c.notify("a download in %s failed", n.Tab)
+	case browser.DownloadRefused:
+		c.notify("a download in %s was stopped: it is over %d GiB, or %d are under way", n.Tab, browser.MaxDownloadBytes>>30, browser.MaxDownloads)
+		return
+	case browser.DownloadDone:
+		var err error
+		if name, err = c.fileDownload(n.File); err != nil {
+			c.notify("a download in %s ended, but could not be put in the vault's downloads", n.Tab)
+			return
+		}
+		c.notify("a download in %s was saved in the vault's downloads", n.Tab)
+		c.unjournaled = append(c.unjournaled, "downloaded: "+name)
+	}
+	c.reply.Note("download " + view.Quote(name))
+}

@@ -1,0 +1,195 @@
+package session
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"polder/internal/browser"
+	"polder/internal/capture"
+	"polder/internal/perceive"
+	"polder/internal/view"
+)
+
+func (c *call) observe() error {
+	if c.args.Cursor != "" {
+		return c.resume()
+	}
+	region := view.RegionName(c.args.Region)
+	if c.args.Region != "" && region == "" {
+		return invalid("there is no such region").WithFix("Use one of %s.", strings.Join(view.RegionNames(), ", "))
+	}
+	if err := c.usePage(); err != nil {
+		return err
+	}
+	wantsImage := c.args.Image == nil || *c.args.Image
+	var (
+		reading *perceive.Reading
+		picture *capture.Picture
+		err     error
+	)
+	if wantsImage {
+		reading, picture, err = c.readWithPicture()
+	} else {
+		reading, err = c.read(perceive.Request{})
+	}
+	if err != nil {
+		return err
+	}
+	c.done("observed")
+	if c.tab.unsettled && c.tab.seen.differsFrom(reading) {
+		c.notify("the page has changed since the last result")
+	}
+	c.tab.unsettled = false
+	if c.tab.State().Loading {
+		c.reply.Server.Standing = string(browser.Loading)
+	}
+	if wantsImage {
+		c.describeCapture(picture)
+	}
+	if c.args.Scope == "page" || region != "" || c.args.Contains != "" {
+		if err := c.showPage(reading, region); err != nil {
+			return err
+		}
+	} else {
+		c.showView(reading)
+	}
+	if picture == nil {
+		return nil
+	}
+	picture.Mark(c.reply.Page.Elements)
+	c.reply.Image, err = picture.PNG()
+	c.tab.picture = documentPicture{reading.Document.Serial, c.reply.Image}
+	return err
+}
+
+func (s sight) differsFrom(reading *perceive.Reading) bool {
+	return s.document != reading.Document.Serial || !view.Diff(s.lines, reading.View()).IsEmpty()
+}
+
+func (c *call) describeCapture(picture *capture.Picture) {
+	c.reply.Server.Capture = "ok"
+	if picture != nil {
+		return
+	}
+	c.reply.Server.Capture = "unavailable"
+	if !c.tab.veil.drawn {
+		c.notify("no image: the page kept moving, so a mask might have missed, or it drew nothing")
+	}
+}
+
+// showPage gives all of the page, or the part that was asked for. inView has the boxes for the image.
+func (c *call) showPage(inView *perceive.Reading, region string) error {
+	reading, err := c.read(perceive.Request{Page: true, Word: longestWord(c.args.Contains)})
+	if err != nil {
+		return err
+	}
+	boxes := map[view.Ref]*view.Box{}
+	for _, line := range inView.Lines {
+		for _, control := range line.Controls() {
+			boxes[control.Ref] = control.Box
+		}
+	}
+	lines := reading.View()
+	if region != "" {
+		lines = view.InRegion(lines, region)
+	}
+	if c.args.Contains != "" {
+		lines, _ = view.Containing(lines, c.args.Contains)
+	}
+	for _, line := range lines {
+		for _, control := range line.Controls() {
+			control.Box = boxes[control.Ref]
+		}
+	}
+	if len(lines) == 0 {
+		c.notify("nothing on the page matches")
+	}
+	c.tab.remember(inView, inView.View())
+	c.introduce(reading)
+	c.show(reading, lines)
+	return nil
+}
+
+// longestWord lets the page scripts pass over rows that cannot match.
+func longestWord(text string) string {
+	return slices.MaxFunc(append(strings.Fields(text), ""), func(a, b string) int { return len(a) - len(b) })
+}
+
+// search returns each whole row or item of the page that says the text.
+func (c *call) search(text string) (reading *perceive.Reading, lines []view.Line, matches int, err error) {
+	if reading, err = c.read(perceive.Request{Page: true, Word: longestWord(text), AllOptions: true}); err != nil {
+		return nil, nil, 0, err
+	}
+	lines, matches = view.Containing(reading.View(), text)
+	return reading, lines, matches, nil
+}
+
+func (c *call) find() error {
+	if c.args.Cursor != "" {
+		return c.resume()
+	}
+	if strings.TrimSpace(*c.args.Text) == "" {
+		return invalid("text is empty").WithFix("Give the words to look for.")
+	}
+	if err := c.usePage(); err != nil {
+		return err
+	}
+	late := c.lateChanges()
+	reading, lines, matches, err := c.search(*c.args.Text)
+	if err != nil {
+		return err
+	}
+	c.done("%s", count(matches, "match", "matches"))
+	c.showLate(late)
+	c.show(reading, lines)
+	return nil
+}
+
+// showLate puts a few late changes before a result that is about something else.
+func (c *call) showLate(lines []view.Line) {
+	budget := c.exit.Budget(&c.reply)
+	budget.Bytes /= 4
+	sheet := view.Fit(lines, budget, &c.marks, c.tab.ID)
+	c.reply.Page.Tree, c.reply.Page.Elements = sheet.Tree, sheet.Elements
+	if sheet.Used > 0 {
+		c.reply.Page.Tree = append(c.reply.Page.Tree, "(end of the changes)")
+	}
+}
+
+func (c *call) readText() error {
+	if c.args.Cursor != "" {
+		return c.resume()
+	}
+	reading, err := c.readForText()
+	if err != nil {
+		return err
+	}
+	c.done("read")
+	c.showLate(c.lateChanges())
+	c.describeReading(reading)
+	c.showFrom(&paging{tab: c.tab.ID, document: reading.Document.Serial, lines: view.Markdown(view.LayersFirst(reading.Lines)), isText: true}, 0)
+	return nil
+}
+
+func (c *call) readForText() (*perceive.Reading, error) {
+	if c.args.Mark == 0 {
+		if err := c.usePage(); err != nil {
+			return nil, err
+		}
+		reading, err := c.read(perceive.Request{Page: true})
+		if err == nil {
+			c.reply.Page.URL, c.reply.Page.Title = reading.Address, reading.Title
+		}
+		return reading, err
+	}
+	s, err := c.element(c.args.Mark, "")
+	if err != nil {
+		return nil, err
+	}
+	reading, err := c.readDocument(s.target.Document, perceive.Request{Page: true, Root: s.target.Control.Node})
+	if errors.Is(err, browser.ErrGone) {
+		return nil, stale(s.name(), "is no longer on the page")
+	}
+	return reading, err
+}

@@ -1,0 +1,90 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"polder/internal/origin"
+	"polder/internal/profile"
+)
+
+// maxRuleChanges is how many of the latest changes status shows.
+const maxRuleChanges = 10
+
+// ruleWatch notices changes to the profile's rules, whoever made them.
+type ruleWatch struct {
+	inForce map[string]bool
+	changes []string
+}
+
+func (c *call) loadProfile() error {
+	loaded, err := profile.Load(c.profilePath)
+	if err != nil {
+		return err
+	}
+	c.profile = loaded
+	c.watchRules()
+	return nil
+}
+
+// reloadRules applies the profile as it is now, in mid-call.
+func (c *call) reloadRules() error {
+	if err := c.loadProfile(); err != nil {
+		return err
+	}
+	return c.raiseFence()
+}
+
+// watchRules notes for the journal and for status how the rules differ from those of the last call.
+func (c *call) watchRules() {
+	now := map[string]bool{}
+	for _, rule := range rulesOf(c.profile) {
+		now[rule] = true
+	}
+	before := c.rules.inForce
+	c.rules.inForce = now
+	if before == nil {
+		return
+	}
+	changes := slices.Concat(missing("removed ", before, now), missing("added ", now, before))
+	if len(changes) == 0 {
+		return
+	}
+	// They may hold frames of a site that is no longer admitted.
+	c.pagings = nil
+	c.unjournaled = append(c.unjournaled, "rules changed: "+strings.Join(changes, "; "))
+	changes = append(c.rules.changes, changes...)
+	c.rules.changes = changes[max(0, len(changes)-maxRuleChanges):]
+}
+
+func missing(verb string, these, from map[string]bool) []string {
+	var lacking []string
+	for rule := range these {
+		if !from[rule] {
+			lacking = append(lacking, verb+rule)
+		}
+	}
+	slices.Sort(lacking)
+	return lacking
+}
+
+func rulesOf(p *profile.Profile) []string {
+	rules := []string{
+		"origin_policy " + string(p.OriginPolicy), "fence " + string(p.Fence), "final_actions " + string(p.FinalActions),
+		"confirm.channels " + strings.Join(p.Confirm.Channels, ","), fmt.Sprint("confirm.timeout_s ", p.Confirm.TimeoutS),
+		fmt.Sprint("declarations.client_does_not_auto_confirm ", p.Declarations.ClientDoesNotAutoConfirm),
+		fmt.Sprint("limits.min_action_delay_ms ", p.Limits.MinActionDelayMS),
+		fmt.Sprint("limits.max_actions_per_session ", p.Limits.MaxActionsPerSession),
+		fmt.Sprint("limits.max_pages_per_session ", p.Limits.MaxPagesPerSession),
+	}
+	for key, list := range map[string][]origin.Pattern{
+		"allowed_origins": p.AllowedOrigins, "read_only_origins": p.ReadOnlyOrigins,
+		"denied_origins": p.DeniedOrigins, "confirm_each_change": p.ConfirmEachChange,
+	} {
+		for _, entry := range list {
+			rules = append(rules, key+" "+entry.String())
+		}
+	}
+	return rules
+}

@@ -1,0 +1,128 @@
+package session
+
+import (
+	"slices"
+	"time"
+
+	"polder/internal/confirm"
+	"polder/internal/origin"
+	"polder/internal/profile"
+	"polder/internal/refusal"
+	"polder/internal/shell"
+)
+
+const (
+	siteSlot             = "site"
+	siteQuestionsPerHour = 5
+)
+
+// discovery is what the operator has said of sites that are in no list.
+type discovery struct {
+	admitted []origin.Pattern
+	refused  []origin.Origin
+	asked    []time.Time
+}
+
+// admit refuses a site that the model may not read, after asking if the policy says so.
+func (c *call) admit(site origin.Origin) error {
+	if c.browser.Access(site) == origin.Ask {
+		if err := c.discover(site); err != nil {
+			return err
+		}
+	}
+	return c.checkReadable(site)
+}
+
+// checkReadable is admit without a question.
+func (c *call) checkReadable(site origin.Origin) error {
+	if c.browser.Access(site).Readable() {
+		return nil
+	}
+	if c.entry.Origin == "" {
+		c.entry.Origin = site.String()
+	}
+	return c.notAdmitted(site, "so nothing of it was read")
+}
+
+func (c *call) checkChangeable(site origin.Origin) error {
+	if err := c.checkReadable(site); err != nil || c.browser.Access(site) != origin.ReadOnly {
+		return err
+	}
+	return refusal.New(refusal.OriginReadOnly, "%s is admitted for reading, scrolling and following links only, so nothing was done", site).
+		WithFix("Tell the user what you wanted to do there.").WithCommand("%s", c.allowCommand(site))
+}
+
+func (c *call) notAdmitted(site origin.Origin, consequence string) *refusal.Error {
+	access := c.browser.Access(site)
+	switch {
+	case site.IsZero():
+		return refusal.New(refusal.OriginNotAllowed, "the address belongs to no site, %s", consequence).WithFix("Navigate to an admitted site.")
+	case access == origin.Denied:
+		return refusal.New(refusal.OriginNotAllowed, "%s is denied by the operator, %s", site, consequence).WithFix("Do without that site.")
+	case access == origin.Ask && !slices.Contains(c.discovery.refused, site):
+		return refusal.New(refusal.OriginNotAllowed, "%s is not admitted yet, %s", site, consequence).WithFix("Navigating to it asks the operator.")
+	}
+	return refusal.New(refusal.OriginNotAllowed, "%s is not admitted, %s", site, consequence).
+		WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
+}
+
+func (c *call) allowCommand(site origin.Origin) string {
+	command := "polder sites allow " + shell.Quote(site.String())
+	if c.options.Name != "" {
+		command += " --session " + c.options.Name
+	}
+	return command
+}
+
+// discover asks about a site: once for each, and only a few times an hour.
+func (c *call) discover(site origin.Origin) error {
+	d := &c.discovery
+	c.entry.Origin = site.String()
+	facts := confirm.Question{Kind: confirm.NewSite, Origin: site.String()}
+	if open := c.questions[siteSlot]; open == nil || open.key != site.String() {
+		c.retire(siteSlot)
+		d.asked = slices.DeleteFunc(d.asked, func(at time.Time) bool { return time.Since(at) > time.Hour })
+		switch {
+		case slices.Contains(d.refused, site):
+			return c.notAdmitted(site, "and the operator has refused it")
+		case len(d.asked) >= siteQuestionsPerHour:
+			return c.notAdmitted(site, "and the operator was asked about enough sites for an hour").
+				WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
+		}
+		d.asked = append(d.asked, time.Now())
+		c.pose(siteSlot, site.String(), facts)
+	}
+	answer, err := c.await(siteSlot)
+	if err != nil {
+		return err
+	}
+	switch answer.Outcome {
+	case confirm.Approved:
+		d.admitted = append(d.admitted, origin.Exactly(site))
+	case confirm.Always:
+		if err := c.allowAlways(site); err != nil {
+			return err
+		}
+	case confirm.Unavailable:
+		d.asked = d.asked[:max(0, len(d.asked)-1)]
+		return refusal.New(refusal.OriginNotAllowed, "%s is not admitted, and the operator cannot be asked about it", site).
+			WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
+	default:
+		return c.notAdmitted(site, "and the operator did not admit it")
+	}
+	return c.reloadRules()
+}
+
+func (c *call) allowAlways(site origin.Origin) error {
+	return profile.Update(c.profilePath, func(p *profile.Profile) error {
+		if !slices.Contains(p.AllowedOrigins, origin.Exactly(site)) {
+			p.AllowedOrigins = append(p.AllowedOrigins, origin.Exactly(site))
+		}
+		return nil
+	})
+}
+
+// asksEachChange reports whether the operator wants a question before every change on a site.
+func (c *call) asksEachChange(site origin.Origin) bool {
+	return slices.ContainsFunc(c.profile.ConfirmEachChange, func(p origin.Pattern) bool { return p.Matches(site) || p.Restricts(site) })
+}
