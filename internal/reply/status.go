@@ -33,8 +33,8 @@ type Status struct {
 	Credentials []string `json:"credentials"`
 	Uploads     []string `json:"uploads"`
 	// Downloads counts the files; the latest names are among the page's notes.
-	Downloads int `json:"downloads"`
-	Warnings    []string `json:"warnings"`
+	Downloads int      `json:"downloads"`
+	Warnings  []string `json:"warnings"`
 }
 
 func (s *Status) lists() []*[]string {

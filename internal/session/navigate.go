@@ -192,4 +192,3 @@ func (c *call) checkArrival(before browser.State, stopped *origin.Origin) error 
 	}
 	return nil
 }
-
