@@ -10,6 +10,8 @@ export default [
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: {
       "no-undef": "off",
+      // The scope is a function's, where Object's members are no globals.
+      "no-redeclare": ["error", { builtinGlobals: false }],
       "no-unused-vars": ["error", { vars: "local" }],
       eqeqeq: ["error", "always", { null: "ignore" }],
       "no-eval": "error",
