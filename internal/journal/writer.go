@@ -119,9 +119,9 @@ func (w *Writer) findEnd() (tail, error) {
 			return tail{}, err
 		}
 	}
-	// Going on from the head keeps the gap in sight when lines were cut off.
+	// Going on from the head keeps it in sight when lines were cut off or replaced.
 	head, known := readHead(w.head)
-	if head.sequence > end.last.sequence {
+	if known && head.sequence >= end.last.sequence {
 		end.last = head
 	}
 	if !known {

@@ -92,11 +92,8 @@ func lastOf[T any](all []T, count int) []T {
 func (c *Call) completeFrom(intent Call) {
 	c.Altered = c.Altered || intent.Altered
 	c.Answer, c.Channel, c.Category = cmp.Or(c.Answer, intent.Answer), cmp.Or(c.Channel, intent.Channel), cmp.Or(c.Category, intent.Category)
-	for _, path := range intent.Evidence {
-		if !slices.Contains(c.Evidence, path) {
-			c.Evidence = append(c.Evidence, path)
-		}
-	}
+	later := slices.DeleteFunc(c.Evidence, func(path string) bool { return slices.Contains(intent.Evidence, path) })
+	c.Evidence = slices.Concat(intent.Evidence, later)
 }
 
 // tone is how a call ended, in broad terms.
@@ -109,17 +106,21 @@ const (
 )
 
 func toneOf(r journal.Record) tone {
-	switch r.Outcome {
-	case journal.OK:
+	switch {
+	case r.Outcome == journal.OK:
 		return done
-	case "", string(refusal.ConfirmationPending), string(refusal.HandOverPending):
+	case r.Outcome == "", r.Outcome == "cancelled", isPending(r):
 		return waiting
 	}
 	return refused
 }
 
+func isPending(r journal.Record) bool {
+	return r.Outcome == string(refusal.ConfirmationPending) || r.Outcome == string(refusal.HandOverPending)
+}
+
 func wasAsked(r journal.Record) bool {
-	return r.Answer != "" && r.Answer != string(confirm.Unavailable) || toneOf(r) == waiting && r.Outcome != ""
+	return r.Answer != "" && r.Answer != string(confirm.Unavailable) || isPending(r)
 }
 
 func (c Call) outcome() string {
@@ -181,7 +182,7 @@ func (c Call) warnings() (all []string) {
 		all = append(all, "this record was altered")
 	}
 	if c.Phase == journal.PhaseIntent {
-		all = append(all, "no end was recorded, so check on the site whether this took place")
+		all = append(all, "check on the site whether this took place")
 	}
 	return all
 }

@@ -65,6 +65,8 @@ type survey struct {
 	missing []string
 	// used is set once a model has made a call.
 	used bool
+	// register is the command that connects a first client, if one is needed.
+	register string
 }
 
 // Run checks the machine, and the profile at profilePath.
@@ -93,6 +95,7 @@ func Run(ctx context.Context, profilePath string) Report {
 			s.browser(ctx, p)
 		}
 		s.sites(p)
+		s.clients(home)
 	}
 	return s.conclude()
 }
@@ -117,10 +120,8 @@ func (s *survey) conclude() Report {
 	case !s.Ready:
 		// With no command for it, the fix is by hand, and checking again comes next.
 		s.NextCommand = cmp.Or(s.InstallCommand, s.Items[first].Command, "polder check")
-	case s.used:
-		s.NextCommand = "polder journal"
 	default:
-		s.NextCommand = "polder client add claude"
+		s.NextCommand = cmp.Or(s.register, "polder journal")
 	}
 	return s.Report
 }

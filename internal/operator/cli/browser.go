@@ -72,6 +72,9 @@ func (e *env) browser(o launcher.Options) error {
 			if len(o.Flags) > 0 {
 				e.note("its flags stay as they were; `polder close` stops it.")
 			}
+			if desktop.Current().HasDisplay() {
+				return desktop.Record(v.Run())
+			}
 			return nil
 		}
 		e.note("restarting the browser, which %s.", reason)

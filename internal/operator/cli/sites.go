@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"polder/internal/operator/sites"
 	"polder/internal/origin"
 	"polder/internal/profile"
+	"polder/internal/refusal"
 	"polder/internal/shell"
 )
 
@@ -142,6 +144,10 @@ func (e *env) editSites(store siteStore, typed []string, edit func(*sites.Lists,
 	for i, text := range typed {
 		var err error
 		if guesses[i], err = origin.GuessPattern(text); err != nil {
+			// It is named by its place, since a pasted address can hold a password.
+			if refused := refusal.From(err); len(typed) > 1 {
+				refused.Message = fmt.Sprintf("site %d of %d: %s, so nothing was changed", i+1, len(typed), refused.Message)
+			}
 			return err
 		}
 	}

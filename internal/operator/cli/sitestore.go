@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/pflag"
 
 	"polder/internal/operator/sites"
@@ -62,5 +64,6 @@ func (e *env) knownSites() []string {
 	for _, site := range (sites.Lists{Rules: p.Rules(), ConfirmEachChange: p.ConfirmEachChange}).All() {
 		known = append(known, site.String())
 	}
-	return known
+	slices.Sort(known)
+	return slices.Compact(known)
 }

@@ -145,6 +145,7 @@ func (k *keeper) startRelay() (ready func() bool, err error) {
 func (k *keeper) watch(ctx context.Context) {
 	ticker := time.NewTicker(vaultInterval)
 	defer ticker.Stop()
+	remounted := mountChanges()
 	for {
 		select {
 		case <-ctx.Done():
@@ -153,13 +154,29 @@ func (k *keeper) watch(ctx context.Context) {
 			k.log.Info("the browser ended", "state", k.browser.ProcessState)
 			return
 		case <-ticker.C:
-			// Without its vault the browser could remake its profile in clear.
-			if err := vault.Verify(k.vault.SecretsDir()); err != nil && !errors.Is(err, vault.ErrStalled) {
-				k.kill()
-				return
-			}
+		case <-remounted:
+		}
+		// Without its vault the browser could remake its profile in clear.
+		if err := vault.Verify(k.vault.SecretsDir()); err != nil && !errors.Is(err, vault.ErrStalled) {
+			k.kill()
+			return
 		}
 	}
+}
+
+// mountChanges signals each change of the mount table, for as long as the
+// process lives, so that a lazy unmount is noticed at once.
+func mountChanges() <-chan struct{} {
+	changed := make(chan struct{})
+	table, err := unix.Open("/proc/self/mountinfo", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	go func() {
+		for err == nil || errors.Is(err, unix.EINTR) {
+			if _, err = unix.Poll([]unix.PollFd{{Fd: int32(table), Events: unix.POLLPRI}}, -1); err == nil {
+				changed <- struct{}{}
+			}
+		}
+	}()
+	return changed
 }
 
 // stop gives the browser time to save its cookies, then ends all that is left.

@@ -61,6 +61,9 @@ func Start(ctx context.Context, b profile.Browser, v *vault.Vault, o Options) er
 	if err := Check(b, o); err != nil {
 		return err
 	}
+	if err := killLeftovers(ctx, b.ProfileDir, v); err != nil {
+		return err
+	}
 	if o.Mode(b) == Port {
 		if err := checkPortFree(b.DebugPort); err != nil {
 			return err
@@ -72,7 +75,7 @@ func Start(ctx context.Context, b profile.Browser, v *vault.Vault, o Options) er
 	}
 	self, errSelf := os.Executable()
 	env, errEnv := browserEnvironment(v)
-	scratch := filepath.Join(v.Run(), "tmp")
+	scratch := scratchDir(v)
 	err = cmp.Or(errSelf, errEnv, clearLock(b.ProfileDir), writePreferences(b.ProfileDir, v.Downloads()),
 		os.RemoveAll(scratch), os.Mkdir(scratch, 0o700))
 	if err != nil {
@@ -83,6 +86,9 @@ func Start(ctx context.Context, b profile.Browser, v *vault.Vault, o Options) er
 	keeper.Dir, keeper.Env = scratch, env
 	return detach(ctx, keeper, v)
 }
+
+// scratchDir is the keeper's working directory, and the browser's TMPDIR.
+func scratchDir(v *vault.Vault) string { return filepath.Join(v.Run(), "tmp") }
 
 // detach starts the keeper, which says on its stdout how the start went.
 func detach(ctx context.Context, keeper *exec.Cmd, v *vault.Vault) error {

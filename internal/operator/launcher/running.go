@@ -101,8 +101,7 @@ func Stop(ctx context.Context, p *profile.Profile) (stopped bool, err error) {
 	end := func(process procs.Process, signal syscall.Signal) {
 		stopped = true
 		if !process.End(ctx, signal, exitPatience+5*time.Second) {
-			err = errors.Join(err, refusal.New(refusal.BrowserUnreachable, "%s does not exit", process).
-				WithFix("Check the disk that holds the vault, then try again."))
+			err = errors.Join(err, stuck(process))
 		}
 	}
 	for _, keeper := range keepers(p.SecretsDir) {
@@ -111,7 +110,29 @@ func Stop(ctx context.Context, p *profile.Profile) (stopped bool, err error) {
 	if holder, held := lockHolder(p.Browser.ProfileDir); held {
 		end(holder, syscall.SIGINT)
 	}
-	return stopped, err
+	return stopped, errors.Join(err, killLeftovers(ctx, p.Browser.ProfileDir, vault.At(p.SecretsDir)))
+}
+
+// killLeftovers ends the helpers of a browser that was killed along with its
+// keeper. They would keep the vault busy, and the profile's databases locked.
+func killLeftovers(ctx context.Context, profileDir string, v *vault.Vault) error {
+	if profile.IsDefaultBrowserDir(profileDir) {
+		return nil
+	}
+	// They inherit the keeper's working directory, which no other program has reason to use.
+	for _, process := range procs.Using(vault.Resolve(scratchDir(v))) {
+		line := strings.Join(process.Args, " ") + " "
+		ours := strings.Contains(line, profileFlag+profileDir+" ") || strings.Contains(line, " --type=") || strings.Contains(line, "crashpad_handler ")
+		if ours && !process.End(ctx, syscall.SIGKILL, exitPatience) {
+			return stuck(process)
+		}
+	}
+	return nil
+}
+
+func stuck(process procs.Process) error {
+	return refusal.New(refusal.BrowserUnreachable, "%s does not exit", process).
+		WithFix("Check the disk that holds the vault, then try again.")
 }
 
 func keepers(secretsDir string) []procs.Process {

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+
+	"polder/internal/journal"
+	"polder/internal/operator/check"
+	"polder/internal/profile"
+)
+
+// words returns a manual's source without escapes, and with flags as typed.
+func words(t *testing.T, page string) string {
+	source, err := os.ReadFile("../../../man/" + page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.NewReplacer(`Fl \-`, "--", "Fl ", "-", `\-`, "-", ".It Xo\n.", ".It ").Replace(string(source))
+}
+
+// entries maps each command of polder(1) to the text that documents it: its
+// own items, and the introduction of their section.
+func entries(t *testing.T) (byCommand map[string]string, shared string) {
+	byCommand = map[string]string{}
+	heading := regexp.MustCompile(`^\.It Cm ([a-z-]+(?: [a-z-]+)?)`)
+	var section, introduction, name string
+	depth := 0
+	for line := range strings.Lines(words(t, "polder.1")) {
+		switch found := heading.FindStringSubmatch(line); {
+		case strings.HasPrefix(line, ".Sh "):
+			section, introduction, name = strings.TrimSpace(line[4:]), "", ""
+		case strings.HasPrefix(line, ".Bl"):
+			depth++
+		case strings.HasPrefix(line, ".El"):
+			depth--
+		case found != nil && depth == 1 && section != "FORMATS":
+			name, _, _ = strings.Cut(found[1], " -")
+			byCommand[name] += introduction
+		}
+		switch {
+		case section == "DESCRIPTION":
+			shared += line
+		case name == "":
+			introduction += line
+		default:
+			byCommand[name] += line
+		}
+	}
+	return byCommand, shared
+}
+
+var flagName = regexp.MustCompile(`--[a-z][a-z-]*`)
+
+func TestManualHasEveryCommandAndFlag(t *testing.T) {
+	manual, shared := entries(t)
+	for _, c := range commands() {
+		text, documented := manual[c.name]
+		delete(manual, c.name)
+		if documented == c.hidden {
+			t.Errorf("polder %s: hidden is %v, and in polder(1) is %v", c.name, c.hidden, documented)
+		}
+		if !documented {
+			continue
+		}
+		flags, _ := new(env).flagsOf(c)
+		named := flagName.FindAllString(text+shared, -1)
+		flags.VisitAll(func(flag *pflag.Flag) {
+			if !slices.Contains(named, "--"+flag.Name) {
+				t.Errorf("polder(1) lacks --%s under %s", flag.Name, c.name)
+			}
+		})
+		for _, item := range regexp.MustCompile(`(?m)^\.(It|Op) .*`).FindAllString(text, -1) {
+			for _, name := range flagName.FindAllString(item, -1) {
+				if flags.Lookup(name[2:]) == nil {
+					t.Errorf("polder(1) gives %s a flag %s that it does not have", c.name, name)
+				}
+			}
+		}
+	}
+	for name := range manual {
+		if !slices.Contains([]string{"demo", "session"}, strings.Fields(name)[0]) {
+			t.Errorf("polder(1) describes %s, which is no command", name)
+		}
+	}
+}
+
+func TestManualHasEveryProfileKey(t *testing.T) {
+	manual := words(t, "polder-profile.5")
+	for _, key := range profile.Keys() {
+		if !strings.Contains(manual, "\n.It Cm "+key+"\n") {
+			t.Errorf("polder-profile(5) lacks %s", key)
+		}
+	}
+	_, example, _ := strings.Cut(manual, ".Bd -literal -offset indent\n")
+	example, _, _ = strings.Cut(example, ".Ed")
+	if _, err := profile.Parse("the example", []byte(example)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestManualHasEveryMemberOfTheFormats(t *testing.T) {
+	_, formats, _ := strings.Cut(words(t, "polder.1"), ".Sh FORMATS")
+	formats, _, _ = strings.Cut(formats, "\n.Sh ")
+	named := regexp.MustCompile(`[a-z_]+`).FindAllString(strings.Join(regexp.MustCompile(`\bCm .*`).FindAllString(formats, -1), " "), -1)
+	var visit func(reflect.Type)
+	visit = func(format reflect.Type) {
+		if format.Kind() == reflect.Slice {
+			format = format.Elem()
+		}
+		if format.Kind() != reflect.Struct {
+			return
+		}
+		for field := range format.Fields() {
+			if member, _, _ := strings.Cut(field.Tag.Get("json"), ","); member != "" && !slices.Contains(named, member) {
+				t.Errorf("FORMATS in polder(1) lacks %s of %v", member, format)
+			}
+			visit(field.Type)
+		}
+	}
+	for _, format := range []any{check.Report{}, journal.Record{}, journal.Verdict{}} {
+		visit(reflect.TypeOf(format))
+	}
+}
