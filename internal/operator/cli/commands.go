@@ -10,6 +10,7 @@ func commands() []command {
 		openCommand(),
 		browserCommand(),
 		closeCommand(),
+		demoCommand(),
 		sitesListCommand(),
 		sitesAllowCommand(),
 		sitesDenyCommand(),
