@@ -83,7 +83,7 @@ func TestBrowserLeavesNothingOutsideTheVault(t *testing.T) {
 	c.Send(tab, "Page.crash", nil)
 	c.Event(tab, "Inspector.targetCrashed")
 
-	if ports := listening(processes(m.Rig)); len(ports) > 0 {
+	if ports := listening(m.Processes()); len(ports) > 0 {
 		t.Errorf("TCP ports are open: %v", ports)
 	}
 	if info, err := os.Stat(m.Vault.RelaySocket()); err != nil || info.Mode() != fs.ModeSocket|0o600 {
@@ -127,7 +127,7 @@ func TestSignInThenHandTheBrowserBack(t *testing.T) {
 		conn.Close()
 		t.Error("a server can reach the browser")
 	}
-	if ports := listening(processes(m.Rig)); len(ports) > 0 {
+	if ports := listening(m.Processes()); len(ports) > 0 {
 		t.Errorf("TCP ports are open: %v", ports)
 	}
 	if _, items := report(t, m.Rig); items["browser"].Command != "polder browser" || items["bus"].Status != check.OK {
@@ -154,7 +154,7 @@ func TestDebugPort(t *testing.T) {
 	taken.Close()
 
 	contains(t, m.start().Stderr, "every local account can drive it")
-	if ports := listening(processes(m.Rig)); !slices.Equal(ports, []string{fmt.Sprintf("0100007F:%04X", port)}) {
+	if ports := listening(m.Processes()); !slices.Equal(ports, []string{fmt.Sprintf("0100007F:%04X", port)}) {
 		t.Errorf("listening on %v, want loopback's port %d alone", ports, port)
 	}
 	transport, err := browser.DialPort(t.Context(), port, m.Vault.BrowserProfile())
@@ -166,7 +166,7 @@ func TestDebugPort(t *testing.T) {
 
 	m.edit(func(p *profile.Profile) { p.Browser.DebugPort = 0 })
 	m.start()
-	if ports := listening(processes(m.Rig)); len(ports) > 0 {
+	if ports := listening(m.Processes()); len(ports) > 0 {
 		t.Errorf("still listening on %v", ports)
 	}
 }

@@ -20,17 +20,17 @@ var crashes = []struct {
 	cause func(t *testing.T, m *machine)
 	next  string
 }{
-	{"browser", func(t *testing.T, m *machine) { kill(t, process(t, m.Rig, "browser")) }, "polder browser"},
-	{"relay", func(t *testing.T, m *machine) { kill(t, process(t, m.Rig, "relay")) }, "polder browser"},
-	{"gocryptfs", func(t *testing.T, m *machine) { kill(t, process(t, m.Rig, "gocryptfs")) }, "polder start"},
+	{"browser", func(t *testing.T, m *machine) { rig.Kill(t, m.Process(t, "browser")) }, "polder browser"},
+	{"relay", func(t *testing.T, m *machine) { rig.Kill(t, m.Process(t, "relay")) }, "polder browser"},
+	{"gocryptfs", func(t *testing.T, m *machine) { rig.Kill(t, m.Process(t, "gocryptfs")) }, "polder start"},
 	{"relay and gocryptfs, over frozen helpers", func(t *testing.T, m *machine) {
-		relay, daemon := process(t, m.Rig, "relay"), process(t, m.Rig, "gocryptfs")
-		for _, p := range processes(m.Rig) {
+		relay, daemon := m.Process(t, "relay"), m.Process(t, "gocryptfs")
+		for _, p := range m.Processes() {
 			if p.PID != daemon.PID {
 				_ = syscall.Kill(p.PID, syscall.SIGSTOP)
 			}
 		}
-		kill(t, relay, daemon)
+		rig.Kill(t, relay, daemon)
 	}, "polder start"},
 }
 
@@ -42,7 +42,7 @@ func TestStartRecoversFromACrash(t *testing.T) {
 	must(t, os.WriteFile(kept, []byte("still here"), 0o600))
 	for _, crash := range crashes {
 		t.Log("killing", crash.name)
-		before := slices.DeleteFunc(processes(m.Rig), func(p procs.Process) bool { return filepath.Base(p.Args[0]) == "gocryptfs" })
+		before := slices.DeleteFunc(m.Processes(), func(p procs.Process) bool { return filepath.Base(p.Args[0]) == "gocryptfs" })
 		crash.cause(t, m)
 		if all, _ := report(t, m.Rig); all.NextCommand != crash.next {
 			t.Errorf("check suggests %q, want %q", all.NextCommand, crash.next)
@@ -75,7 +75,7 @@ func TestCloseRecoversFromACrash(t *testing.T) {
 
 func (m *machine) expectNothingLeft() {
 	m.t.Helper()
-	rig.Eventually(m.t, "every process to end", func() bool { return len(processes(m.Rig)) == 0 })
+	rig.Eventually(m.t, "every process to end", func() bool { return len(m.Processes()) == 0 })
 	if (volume.Volume{MountDir: m.mountDir}).Mounted() {
 		m.t.Fatal("the vault is still mounted")
 	}
@@ -99,7 +99,7 @@ func TestTrialGoesOnAfterACrash(t *testing.T) {
 	r := rig.Start(t)
 	r.MustPolder(t, "sites", "allow", "https://shop.example")
 	old := filepath.Dir(r.Vault.SecretsDir())
-	kill(t, process(t, r, "gocryptfs"))
+	rig.Kill(t, r.Process(t, "gocryptfs"))
 
 	result := r.Polder(append([]string{"start", "--"}, rig.BrowserFlags()...)...)
 	must(t, result.Err())
@@ -128,7 +128,7 @@ func TestStartsAtOnceMakeOneBrowser(t *testing.T) {
 		})
 	}
 	starts.Wait()
-	relays := slices.DeleteFunc(processes(m.Rig), func(p procs.Process) bool { return len(p.Args) < 2 || p.Args[1] != "relay" })
+	relays := slices.DeleteFunc(m.Processes(), func(p procs.Process) bool { return len(p.Args) < 2 || p.Args[1] != "relay" })
 	if len(relays) != 1 {
 		t.Errorf("the relays are %v", relays)
 	}

@@ -10,14 +10,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"polder/internal/operator/check"
-	"polder/internal/operator/procs"
 	"polder/internal/profile"
 	"polder/internal/vault"
 	"polder/tests/rig"
@@ -66,43 +63,6 @@ func report(t *testing.T, r *rig.Rig) (all check.Report, items map[string]check.
 		items[item.Name] = item
 	}
 	return all, items
-}
-
-// processes returns those that the rig's programs started, however detached.
-// The browser's helpers overwrite their environment, but work in the vault.
-func processes(r *rig.Rig) []procs.Process {
-	inVault := procs.Using(r.Vault.Run())
-	return procs.Find(func(p procs.Process) bool {
-		line := strings.Join(p.Args, " ")
-		return p.PID != os.Getpid() && strings.Contains(line, r.Vault.SecretsDir()) ||
-			slices.ContainsFunc(inVault, func(user procs.Process) bool { return user.PID == p.PID })
-	})
-}
-
-func process(t *testing.T, r *rig.Rig, role string) procs.Process {
-	t.Helper()
-	lock := ""
-	if role == "browser" {
-		lock, _ = os.Readlink(filepath.Join(r.Vault.BrowserProfile(), "SingletonLock"))
-	}
-	for _, p := range processes(r) {
-		switch {
-		case role == "browser" && strings.HasSuffix(lock, "-"+strconv.Itoa(p.PID)),
-			role == "relay" && len(p.Args) > 1 && p.Args[1] == "relay",
-			role == "gocryptfs" && filepath.Base(p.Args[0]) == "gocryptfs":
-			return p
-		}
-	}
-	t.Fatalf("no %s among %v", role, processes(r))
-	return procs.Process{}
-}
-
-func kill(t *testing.T, victims ...procs.Process) {
-	t.Helper()
-	for _, p := range victims {
-		_ = syscall.Kill(p.PID, syscall.SIGKILL) // it may have ended with the one before
-	}
-	rig.Eventually(t, fmt.Sprint(victims, " to end"), func() bool { return !slices.ContainsFunc(victims, procs.Process.Alive) })
 }
 
 // site serves small pages, and remembers what it was asked for.
