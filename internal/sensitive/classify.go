@@ -36,10 +36,10 @@ func Classify(f Field) Kind {
 	}
 	// Sites put new-password on any field to keep autofill away from it.
 	if c.own().Has(anyOrdinary|anyVague) || f.Type == "email" || f.Type == "search" ||
-		f.Label != "" && strings.Contains(f.Autocomplete, "new-") {
+		hasLetters(f.Label+f.Placeholder+f.Beside) && strings.Contains(f.Autocomplete, "new-") {
 		declared = None
 	}
-	return cmp.Or(worded, ValueKind(f.Value), declared)
+	return cmp.Or(worded, ValueKind(f.Value), ValueKind(f.Run), declared)
 }
 
 // readAutocomplete returns the kind that the attribute declares, or whether it
@@ -75,7 +75,7 @@ type clues struct {
 func newClues(f *Field) clues {
 	return clues{
 		Field: f,
-		label: readProse(f.Label), placeholder: readProse(f.Placeholder) | readExample(f.Placeholder),
+		label: readLabel(f.Label), placeholder: readProse(f.Placeholder) | readExample(f.Placeholder),
 		name: readIdentifier(f.Name), id: readIdentifier(f.ID),
 	}
 }

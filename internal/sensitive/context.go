@@ -66,6 +66,10 @@ func (c clues) surroundedKind() Kind {
 	if c.Label != "" && !c.label.Has(anyVague) && len(c.Label) > 2 {
 		return None
 	}
+	// A page's heading says less of a field than its placeholder does.
+	if c.Beside == c.Group && hasLetters(c.Placeholder) && !c.placeholder.Has(anyVague) && readProse(c.Group).Has(saysPassword) {
+		return None
+	}
 	beside := readProse(c.Beside)
 	// "Enter the code sent to your phone" is about the code.
 	if clearlySecret(beside) || beside.Has(saysOneTimeCode|saysCheckCode) && !beside.Has(saysOrdinary|saysAddress) {
@@ -84,6 +88,8 @@ func (c clues) vagueKind() Kind {
 		said |= beside
 	}
 	switch {
+	case said == 0 && !hasLetters(c.Label) && picturesShortCode(c.Placeholder) && c.nearCard():
+		return SecurityCode
 	case said.Has(saysExpiry | saysPeriod):
 		if c.nearCard() && (said.Has(saysExpiry) || !c.around().Has(saysOrdinary) || c.around().Has(saysExpiry)) {
 			return CardExpiry
@@ -95,6 +101,8 @@ func (c clues) vagueKind() Kind {
 			c.numeric() && c.siblings().Has(saysSecurityCode|saysCheckCode|saysExpiry) {
 			return CardNumber
 		}
+	case said.Has(saysNumber) && c.siblings().Has(saysBank) && !said.Has(saysBank):
+		return IBAN
 	case said.Has(saysNumber):
 		// "Number" is also part of an address, and of a telephone.
 		if around, siblings := c.around(), c.siblings(); !around.Has(saysAddress|saysContact) && !siblings.Has(saysCardNumber) &&
@@ -114,6 +122,8 @@ func (c clues) bareCodeKind(said lexicon.Sections) Kind {
 		return c.namedKind(around)
 	case (said | around).Has(saysVerification | saysCheckCode):
 		return OneTimeCode
+	case said.Has(saysToken) && c.ReadOnly:
+		return APIKey
 	case around.Has(saysOrdinary | saysAddress):
 		return None
 	case c.numeric() && c.MaxLength >= 4 && c.MaxLength <= 8, len(c.Siblings) == 0:
@@ -124,13 +134,19 @@ func (c clues) bareCodeKind(said lexicon.Sections) Kind {
 
 func hasLetters(text string) bool { return strings.Trim(lexicon.Words(text), "0123456789x ") != "" }
 
+// fillers stand for digits in a placeholder.
+const fillers = "0123456789xX*•●·_#"
+
+func picturesShortCode(placeholder string) bool {
+	return len([]rune(placeholder)) == 3 && strings.Trim(placeholder, fillers) == ""
+}
+
 // readExample recognises a placeholder that pictures a card number or an IBAN.
 func readExample(placeholder string) lexicon.Sections {
 	groups := strings.FieldsFunc(clip(placeholder), func(r rune) bool { return r == ' ' || r == '-' || r == '\u00a0' })
 	if len(groups) < 4 || len([]rune(groups[0])) != 4 || len([]rune(groups[1])) != 4 || len([]rune(groups[3])) != 4 {
 		return 0
 	}
-	const fillers = "0123456789xX*•●·_#"
 	switch {
 	case len(groups) == 4 && strings.Trim(strings.Join(groups, ""), fillers) == "":
 		return saysCardNumber

@@ -31,6 +31,7 @@ type Field struct {
 	Twin bool `json:"twin"`
 	// Dotted is true if its text-security style hides the characters.
 	Dotted       bool   `json:"dotted"`
+	ReadOnly     bool   `json:"readOnly"`
 	Autocomplete string `json:"autocomplete"`
 	InputMode    string `json:"inputMode"`
 	// MaxLength is zero when there is no limit.
@@ -42,13 +43,13 @@ type Field struct {
 	// Label comes from a label element or ARIA.
 	Label       string `json:"label"`
 	Placeholder string `json:"placeholder"`
-	// Beside is the nearest text that belongs to no other field.
+	// Beside is the nearest text that belongs to no other field, or else what stands in for a label.
 	Beside string `json:"beside"`
 	// Group is the legend or heading that the field sits under.
 	Group string `json:"group"`
 	// Boxes counts the one-character inputs in the run that it belongs to.
 	Boxes int `json:"boxes"`
-	// Run is what those inputs hold together.
+	// Run is what those inputs, or the few short ones that it is one of, hold together.
 	Run string `json:"run"`
 	// Siblings holds the name, id, autocomplete and label of each other field of its form.
 	Siblings []string `json:"siblings"`

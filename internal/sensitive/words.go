@@ -38,6 +38,9 @@ const (
 	saysExpiry
 	saysPeriod
 	saysVerification
+	saysToken
+	// saysBank names a bank, beside which a bare number is an account's.
+	saysBank
 
 	// Terms for what is no secret. They also cancel the shorter terms within them.
 	saysContact
@@ -56,7 +59,7 @@ var vocabulary = sync.OnceValue(func() *lexicon.Lexicon {
 	return lexicon.MustLoad(wordLists, "words/*.txt",
 		"password", "card_number", "card_expiry", "security_code", "iban", "one_time_code", "pin",
 		"recovery_code", "api_key", "check_code", "pin_or_postcode", "abbreviation",
-		"card", "number", "code", "expiry", "period", "verification",
+		"card", "number", "code", "expiry", "period", "verification", "token", "bank",
 		"contact", "address", "ordinary", "parameter")
 })
 
@@ -75,6 +78,17 @@ func readProse(text string) lexicon.Sections {
 		}
 	}
 	return said
+}
+
+// readLabel lets an aside say nothing against an ordinary label, as in
+// "Mobile (we will text you a code)".
+func readLabel(label string) lexicon.Sections {
+	if head, _, hasAside := strings.Cut(label, "("); hasAside {
+		if said := readProse(head); clearlyOrdinary(said) && !said.Has(anyVague) {
+			return said
+		}
+	}
+	return readProse(label)
 }
 
 // readIdentifier returns what a name or id says. Identifiers go from the

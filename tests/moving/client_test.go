@@ -88,7 +88,7 @@ func TestRealClients(t *testing.T) {
 					return result.Stdout + result.Stderr
 				}
 				want(t, offline(r.Command("polder", "client", "add", name, "--profile", "my profile.json")), 0, "Added")
-				if listed := list(); !regexp.MustCompile(`polder.*\W` + reached).MatchString(listed) {
+				if listed := list(); !regexp.MustCompile(`polder.*(\W|\[90m)` + reached).MatchString(listed) {
 					t.Errorf("after add:\n%s", listed)
 				}
 				want(t, r.Polder("client", "list"), 0, "--profile '"+r.Home+"/my profile.json'")

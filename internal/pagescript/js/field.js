@@ -11,6 +11,7 @@ const VISIBLE_FIELDS = "input:not([type=hidden],[type=submit],[type=button],[typ
  * @property {boolean} wasPassword
  * @property {boolean} twin
  * @property {boolean} dotted
+ * @property {boolean} readOnly
  * @property {string} autocomplete
  * @property {string} inputMode
  * @property {number} maxLength
@@ -104,6 +105,66 @@ function boxesOf(field) {
 }
 
 /**
+ * The short inputs that share one value with a field, as the four of a card number do.
+ * @param {Element} field
+ * @returns {HTMLInputElement[]}
+ */
+function partsOf(field) {
+  /** @type {(node: Node) => node is HTMLInputElement} */
+  const isPart = (node) => node instanceof HTMLInputElement && TEXT_TYPES.has(node.type) && [node.maxLength, node.size].some((length) => length > 1 && length <= 6);
+  if (!isPart(field)) return [];
+  for (const at of [...lineage(field)].slice(1, 3)) {
+    const nodes = [...at.childNodes].slice(0, 60).map((node) => (node instanceof Element && node.childElementCount === 1 && !node.textContent?.trim() ? (node.firstElementChild ?? node) : node));
+    /** @type {HTMLInputElement[]} */
+    let run = [];
+    for (const node of nodes) {
+      if (isPart(node)) run.push(node);
+      else if (node instanceof HTMLInputElement || /\p{L}/u.test(node.textContent ?? "")) {
+        if (run.includes(field)) break;
+        run = [];
+      }
+    }
+    if (run.length >= 3 && run.includes(field)) return run;
+  }
+  return [];
+}
+
+/**
+ * The heading of the column that a field stands in.
+ * @param {Element} field
+ */
+function columnHeading(field) {
+  const cell = field.closest("td");
+  const heading = cell?.closest("table")?.rows[0]?.cells[cell.cellIndex];
+  return heading?.localName === "th" && heading.parentElement !== cell?.parentElement ? textOf(heading, 120) : "";
+}
+
+/**
+ * What stands in for a field's label: the text beside it, or failing that
+ * whatever else says what it is for.
+ * @param {Element} field
+ * @param {HTMLInputElement[]} parts
+ */
+function standInLabel(field, parts) {
+  const first = parts[0];
+  const ofRun = first && (givenName(first) || textBeside(first) || textBeside(parentOf(first) ?? first));
+  const text = ofRun || textBeside(field) || columnHeading(field);
+  if (text) return text;
+  const described = referenced(field, "aria-describedby").map((source) => textOf(source, 120, { hidden: true })).join(" ");
+  const wrapper = parentOf(field);
+  const bare = !field.matches("[placeholder],[name]") && wrapper?.childElementCount === 1;
+  return described || (bare ? squeeze(`${attribute(wrapper, "id")} ${attribute(wrapper, "class")}`) : "");
+}
+
+/**
+ * A field's name, or what a framework or payment library has in its place.
+ * @param {Element} field
+ */
+function codeNameOf(field) {
+  return firstAttribute(field, ["name", "formcontrolname", "ng-model", "data-stripe", "data-recurly", "data-braintree-name", "data-encrypted-name", "data-checkout"]);
+}
+
+/**
  * The values of the attributes that hint at an element's purpose.
  * @param {Element} element
  */
@@ -161,10 +222,11 @@ function fieldFacts(field, forms = new Map()) {
   const type = field instanceof HTMLInputElement ? field.type : "";
   if (type === "password") early.notePassword(/** @type {HTMLInputElement} */ (field));
   const boxes = boxesOf(field);
+  const parts = boxes.length ? [] : partsOf(field);
   const form = formOf(field);
   if (!forms.has(form)) {
     const fields = membersOf(form).filter(isField).slice(0, 30);
-    const words = fields.map((other) => squeeze([...["name", "id", "autocomplete", "placeholder"].map((name) => attribute(other, name)), givenName(other)].join(" ")));
+    const words = fields.map((other) => squeeze([codeNameOf(other), ...["id", "autocomplete", "placeholder"].map((name) => attribute(other, name)), givenName(other) || standInLabel(other, [])].join(" ")));
     forms.set(form, new Map(fields.map((other, i) => [other, words[i] ?? ""])));
   }
   return {
@@ -173,18 +235,19 @@ function fieldFacts(field, forms = new Map()) {
     wasPassword: early.passwords.has(field),
     twin: isTwin(field),
     dotted: type !== "password" && hidesCharacters(getComputedStyle(field)),
-    autocomplete: attribute(field, "autocomplete"),
+    readOnly: field.matches("[readonly]"),
+    autocomplete: squeeze(["autocomplete", "x-autocompletetype", "autocompletetype"].map((name) => attribute(field, name)).join(" ")),
     inputMode: attribute(field, "inputmode"),
     maxLength: "maxLength" in field ? Math.max(0, Number(field.maxLength)) : 0,
-    name: attribute(field, "name"),
+    name: codeNameOf(field),
     id: attribute(field, "id"),
     hints: hintsOf(field),
     label: givenName(field),
     placeholder: attribute(field, "placeholder") || attribute(field, "aria-placeholder"),
-    beside: textBeside(field),
+    beside: standInLabel(field, parts),
     group: headingBefore(field),
     boxes: boxes.length,
-    run: boxes.map((box) => box.value).join(""),
+    run: [...boxes, ...parts].map((box) => box.value).join(""),
     siblings: [...(forms.get(form) ?? [])].flatMap(([other, words]) => (other === field ? [] : words)),
     value: valueOf(field).slice(0, 8192),
   };
