@@ -26,8 +26,9 @@ type Model struct {
 	// Server is nil for a client over HTTP.
 	Server *exec.Cmd
 
-	t   testing.TB
-	log lockedBuffer
+	t       testing.TB
+	log     lockedBuffer
+	version string
 }
 
 type lockedBuffer struct {
@@ -50,7 +51,13 @@ func (r *Rig) Model(t testing.TB, profilePath string) *Model {
 // Connect starts a prepared server. When the test ends, it closes the server's tabs and stops it.
 func Connect(t testing.TB, server *exec.Cmd, options *mcp.ClientOptions) *Model {
 	t.Helper()
-	m := &Model{Server: server, t: t}
+	return ConnectSpeaking(t, "", server, options)
+}
+
+// ConnectSpeaking is Connect for a client of one version of the protocol. The empty version is the latest.
+func ConnectSpeaking(t testing.TB, version string, server *exec.Cmd, options *mcp.ClientOptions) *Model {
+	t.Helper()
+	m := &Model{Server: server, t: t, version: version}
 	server.Stderr = &m.log
 	return m.connect(&mcp.CommandTransport{Command: server}, options)
 }
@@ -64,7 +71,7 @@ func ConnectOver(t testing.TB, transport mcp.Transport, options *mcp.ClientOptio
 func (m *Model) connect(transport mcp.Transport, options *mcp.ClientOptions) *Model {
 	m.t.Helper()
 	var err error
-	if m.Session, err = mcp.NewClient(&mcp.Implementation{Name: "rig", Version: "1"}, options).Connect(context.Background(), transport, nil); err != nil {
+	if m.Session, err = mcp.NewClient(&mcp.Implementation{Name: "rig", Version: "1"}, options).Connect(context.Background(), transport, &mcp.ClientSessionOptions{ProtocolVersion: m.version}); err != nil {
 		m.t.Fatalf("connecting: %v\n%s", err, m.Log())
 	}
 	m.t.Cleanup(func() {
