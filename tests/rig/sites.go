@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"net"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -25,4 +26,15 @@ func Patterns(t testing.TB, entries ...string) []origin.Pattern {
 		}
 	}
 	return patterns
+}
+
+// FreePort returns a loopback port on which nothing listened a moment ago.
+func FreePort(t testing.TB) int {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
 }
