@@ -38,12 +38,14 @@ life_cycle() {
 	local packages=$1 log=$2 results step
 	shift 2
 	# gocryptfs needs the device and the capability, and Chromium's sandbox the capability.
-	results=$("$engine" run --rm --init --network none --device /dev/fuse --cap-add SYS_ADMIN --shm-size 1g \
+	# The outer shell stays, to reap orphans.
+	# shellcheck disable=SC2016
+	results=$("$engine" run --rm --network none --device /dev/fuse --cap-add SYS_ADMIN --shm-size 1g \
 		--security-opt apparmor=unconfined --security-opt label=disable \
 		--env ARCH="$arch" --env VERSION="$version" --env OLDER="$older" --env EMULATED="$emulated" \
 		--volume "$PWD/containers/cell:/mnt/cell:ro" --volume "$PWD/man:/mnt/man:ro" \
 		--volume "$packages:/mnt/packages:ro" --volume "$fixtures:/mnt/fixtures:ro" \
-		"$image" timeout 1800 bash /mnt/cell/lifecycle.sh "$manager" "$@" 2>"$log") || true
+		"$image" bash -c 'timeout 1800 bash /mnt/cell/lifecycle.sh "$@" & wait $!' init "$manager" "$@" 2>"$log") || true
 	for step; do
 		grep "^$step"$'\t' <<<"$results" || printf '%s\tfailed\tthe container ended early: see %s\n' "$step" "$log"
 	done

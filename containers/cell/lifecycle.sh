@@ -42,16 +42,16 @@ status=0
 for step; do
 	echo "==> $step"
 	: >"$why"
-	(
-		set -eE
-		trap '[[ -s $why ]] || echo "${FUNCNAME[0]}: $BASH_COMMAND" >"$why"' ERR
-		"step_$step"
-	) 3>&-
+	(set -e && "step_$step") 3>&- >/tmp/output 2>&1
 	case $? in
-	0) result=passed && : >"$why" ;;
+	0) result=passed ;;
 	77) result="not run" ;;
-	*) result=failed status=1 ;;
+	*)
+		result=failed status=1
+		[[ -s $why ]] || tail -n 3 /tmp/output >"$why"
+		;;
 	esac
-	printf '%s\t%s\t%s\n' "$step" "$result" "$(tr -s '\n\t' ' ' <"$why" | cut -c -300)" >&3
+	cat /tmp/output
+	printf '%s\t%s\t%s\n' "$step" "$result" "$(tr -s '\n\t|' ' ' <"$why" | cut -c -300 | sed 's/ $//')" >&3
 done
 exit $status

@@ -11,7 +11,8 @@ apt-get -qq --yes --no-install-recommends install createrepo-c dnf gnupg libarch
 apt-get clean
 
 # What those distributions' base systems have, and Debian's has not.
-mkdir -p /etc/yum.repos.d /etc/zypp/repos.d /etc/dnf/vars /etc/rpm /var/{lib,cache}/pacman /usr/share/{applications,licenses}
+mkdir -p /etc/yum.repos.d /etc/zypp/repos.d /etc/dnf/vars /etc/rpm /var/{lib,cache}/pacman
+ln -sf bash /bin/sh
 echo 13 >/etc/dnf/vars/releasever
 echo '%_dbpath /var/lib/rpm' >/etc/rpm/macros
 echo 'fpath+=(/usr/share/zsh/site-functions)' >>/etc/zsh/zshenv
@@ -20,13 +21,27 @@ rpm --initdb
 distribution=/srv/distribution
 mkdir -p $distribution/{rpm,arch} /tmp/stubs
 cd /tmp/stubs || exit
-for stub in "${stubs[@]}"; do
-	printf '%s\n' "Name: $stub" 'Version: 1' 'Release: 1' 'Summary: Stub' 'License: MIT' 'BuildArch: noarch' \
-		'%description' 'Stub.' '%files' >stub.spec
+
+# stub NAME DIRECTORY... makes a package, in both formats, that owns only those directories.
+stub() {
+	local name=$1 dir
+	shift
+	{
+		printf '%s\n' "Name: $name" 'Version: 1' 'Release: 1' 'Summary: Stub' 'License: MIT' 'BuildArch: noarch' '%description' 'Stub.'
+		echo %install
+		for dir; do echo "mkdir -p %{buildroot}/$dir"; done
+		echo %files
+		for dir; do echo "%dir /$dir"; done
+	} >stub.spec
 	rpmbuild -bb --quiet --define "_topdir $PWD" --define "_rpmdir $distribution/rpm" stub.spec
-	printf '%s\n' "pkgname = $stub" 'pkgver = 1-1' 'arch = any' >.PKGINFO
-	bsdtar --zstd -cf "$distribution/arch/$stub-1-1-any.pkg.tar.zst" .PKGINFO
-done
+	printf '%s\n' "pkgname = $name" 'pkgver = 1-1' 'arch = any' >.PKGINFO
+	bsdtar --zstd --no-recursion -cf "$distribution/arch/$name-1-1-any.pkg.tar.zst" .PKGINFO -C / "$@"
+}
+for name in "${stubs[@]}"; do stub "$name"; done
+# Otherwise these managers would take away the empty directories that dpkg's packages own.
+shared=(usr/share/{applications,licenses,icons/hicolor/scalable/apps} usr/lib/systemd/user)
+(cd / && mkdir -p "${shared[@]}")
+stub filesystem "${shared[@]}"
 createrepo_c --quiet $distribution/rpm
 repo-add --quiet $distribution/arch/core.db.tar.gz $distribution/arch/*.zst
 cd / && rm -r /tmp/stubs
@@ -38,3 +53,6 @@ printf '%s\n' '[options]' 'Architecture = auto' 'SigLevel = Required DatabaseOpt
 	'[core]' 'SigLevel = Never' "Server = file://$distribution/arch" >/etc/pacman.conf
 pacman-key --init
 gpgconf --homedir /etc/pacman.d/gnupg --kill all
+
+rpm --install $distribution/rpm/noarch/filesystem-*
+pacman -Sy --noconfirm filesystem
