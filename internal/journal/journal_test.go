@@ -217,8 +217,9 @@ func TestFullDisk(t *testing.T) {
 		}
 		return
 	}
+	unused := filepath.Join(dir, "unused")
 	w, err := Open(dir)
-	must(t, err)
+	must(t, errors.Join(err, os.Mkdir(unused, 0o700)))
 	ballast := filepath.Join(dir, "ballast")
 	if os.WriteFile(ballast, make([]byte, 1<<20), 0o600) == nil {
 		t.Fatal("the disk is not full")
@@ -226,7 +227,8 @@ func TestFullDisk(t *testing.T) {
 	// A call that has begun gets its two lines, and the next one does not begin.
 	must(t, errors.Join(w.Append(bulky("intent")), w.Append(bulky("end")), w.Close()))
 	_, errProbe := Probe(dir)
-	for _, err := range []error{call(dir, Entry{}), errProbe} {
+	_, errUnused := Probe(unused)
+	for _, err := range []error{call(dir, Entry{}), errProbe, errUnused} {
 		if !refusal.Is(err, refusal.JournalUnavailable) || !strings.Contains(refusal.From(err).Command, "--prune-evidence") {
 			t.Errorf("on a full disk: %v", err)
 		}

@@ -3,6 +3,7 @@ package journal
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -58,14 +59,12 @@ func Probe(dir string) (lines int64, err error) {
 		return 0, unavailable(err)
 	}
 	defer s.close()
-	if s.current == nil {
-		return s.head.sequence, nil
+	var end tail
+	if s.current != nil {
+		end, err = readTail(s.current)
+		err = cmp.Or(err, unix.Access(s.current.Name(), unix.W_OK))
 	}
-	end, err := readTail(s.current)
-	if err == nil {
-		err = errors.Join(unix.Access(s.current.Name(), unix.W_OK), checkRoom(s.current))
-	}
-	if err != nil {
+	if err = cmp.Or(err, checkRoom(dir)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return 0, unavailable(err)
 	}
 	return max(end.last.sequence, s.head.sequence), nil

@@ -174,12 +174,12 @@ func reserve(file *os.File, size int64) error {
 	if !errors.Is(err, unix.EOPNOTSUPP) {
 		return err
 	}
-	return checkRoom(file)
+	return checkRoom(file.Name())
 }
 
-func checkRoom(file *os.File) error {
+func checkRoom(path string) error {
 	var disk unix.Statfs_t
-	if err := unix.Fstatfs(int(file.Fd()), &disk); err != nil {
+	if err := unix.Statfs(path, &disk); err != nil {
 		return err
 	}
 	if disk.Bavail*uint64(disk.Bsize) < reserved {

@@ -5,6 +5,7 @@ package refusal
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Error is a refusal. Message and Fix are Polder's own words: they never hold
@@ -36,6 +37,14 @@ func (e *Error) WithFix(format string, args ...any) *Error {
 func (e *Error) WithCommand(format string, args ...any) *Error {
 	e.Command = fmt.Sprintf(format, args...)
 	return e
+}
+
+// FixForOperator is Fix as an order, where it was worded for a model to pass on.
+func (e *Error) FixForOperator() string {
+	if order, found := strings.CutPrefix(e.Fix, "The operator must "); found && order != "" {
+		return strings.ToUpper(order[:1]) + order[1:]
+	}
+	return e.Fix
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }

@@ -106,7 +106,7 @@ func (s *survey) ok(name, detail string) { s.add(Item{Name: name, Status: OK, De
 
 func problem(name string, err error) Item {
 	refused := refusal.From(err)
-	item := Item{Name: name, Status: Problem, Detail: refused.Message, Code: refused.Code, Fix: refused.Fix, Command: refused.Command}
+	item := Item{Name: name, Status: Problem, Detail: refused.Message, Code: refused.Code, Fix: refused.FixForOperator(), Command: refused.Command}
 	if item.Command == "polder check" {
 		item.Command = ""
 	}

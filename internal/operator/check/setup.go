@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
 
 	"polder/internal/journal"
-	"polder/internal/operator/clients"
 	"polder/internal/operator/console"
 	"polder/internal/operator/launcher"
 	"polder/internal/operator/volume"
@@ -131,28 +129,4 @@ func (s *survey) sites(p *profile.Profile) {
 		item.Status, item.Fix = Note, "A model can use every public site that is not denied, signed in as you."
 	}
 	s.add(item)
-}
-
-func (s *survey) clients(home string) {
-	var registered, installed []string
-	for _, client := range clients.All(home) {
-		if entry, _ := client.Find(); entry != nil {
-			registered = append(registered, client.Name)
-		} else if client.Installed() {
-			installed = append(installed, client.Name)
-		}
-	}
-	switch {
-	case len(registered) > 0:
-		s.ok("clients", strings.Join(registered, ", "))
-		return
-	case s.used:
-		s.ok("clients", "one that was set up by hand")
-		return
-	case len(installed) > 0:
-		s.register = "polder client add " + installed[0]
-	default:
-		s.register = "polder client list"
-	}
-	s.add(Item{Name: "clients", Status: Note, Detail: "no MCP client knows Polder yet"})
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"os"
 
 	"github.com/spf13/pflag"
@@ -9,6 +11,7 @@ import (
 	"polder/internal/operator/launcher"
 	"polder/internal/profile"
 	"polder/internal/refusal"
+	"polder/internal/vault"
 )
 
 const browserArgs = "[-- BROWSER_FLAGS...]"
@@ -73,7 +76,7 @@ func (e *env) browser(o launcher.Options) error {
 				e.note("its flags stay as they were; `polder close` stops it.")
 			}
 			if desktop.Current().HasDisplay() {
-				return desktop.Record(v.Run())
+				return recordDesktop(v)
 			}
 			return nil
 		}
@@ -82,7 +85,7 @@ func (e *env) browser(o launcher.Options) error {
 			return err
 		}
 	}
-	if err := desktop.Record(v.Run()); err != nil {
+	if err := recordDesktop(v); err != nil {
 		return err
 	}
 	if err := e.err.Progress("Starting the browser", func() error { return launcher.Start(e.ctx, p.Browser, v, o) }); err != nil {
@@ -101,6 +104,14 @@ func (e *env) browser(o launcher.Options) error {
 	if o.SignIn {
 		e.say("Sign in, choosing to stay signed in, then give the browser back to the model.")
 		e.next("polder browser")
+	}
+	return nil
+}
+
+func recordDesktop(v *vault.Vault) error {
+	if err := desktop.Record(v.Run()); err != nil {
+		return refusal.New(refusal.VolumePathRefused, "the vault cannot be written: %w", cmp.Or(errors.Unwrap(err), err)).
+			WithFix("Make room on its disk; `polder journal --prune-evidence 30` may help.")
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 func checkCommand() command {
 	return command{
 		name:    "check",
-		summary: "Show what is ready and what is missing, and the next command to type",
+		summary: "Show what is missing, and the next command to type",
 		detail:  "It changes nothing. This is what polder does without a command.",
 		define: func(flags *pflag.FlagSet) action {
 			asJSON := flags.Bool("json", false, "print the report as JSON")

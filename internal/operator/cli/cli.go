@@ -191,7 +191,7 @@ func (e *env) report(topic string, err error) int {
 	}
 	refused := refusal.From(err)
 	e.err.Line("polder: %s: %s", e.err.Paint(console.Red, string(refused.Code)), console.Plain(refused.Message))
-	for line := range strings.Lines(refused.Fix) {
+	for line := range strings.Lines(refused.FixForOperator()) {
 		e.err.Line("%s", console.Plain(strings.TrimSuffix(line, "\n")))
 	}
 	if refused.Command != "" {

@@ -18,8 +18,8 @@ import (
 func confirmTestCommand() command {
 	return command{
 		name:    "confirm-test",
-		summary: "Show a harmless question, and print the channel and the answer",
-		detail:  "Nothing happens, whatever you answer. It fails only if the question cannot be shown or gets no answer.",
+		summary: "Show a harmless question, to see how you are asked",
+		detail:  "Nothing happens, whatever you answer. It prints the channel and the answer, and\nfails only if the question cannot be shown or gets no answer.",
 		define: func(flags *pflag.FlagSet) action {
 			channel := flags.String("channel", "", "try only `CHANNEL`: "+strings.Join(profile.Channels(), ", "))
 			return func(e *env, _ []string) error {

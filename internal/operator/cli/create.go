@@ -20,7 +20,7 @@ import (
 func createCommand() command {
 	return command{
 		name:    "create",
-		summary: "Make and open a vault, then write a profile with no site allowed",
+		summary: "Make a vault, and a profile with no site allowed",
 		detail: "The default is ~/Vaults/Polder.enc, opened on ~/Vaults/Polder. A gocryptfs\n" +
 			"volume that exists is opened, never initialised.",
 		define: func(flags *pflag.FlagSet) action {

@@ -22,7 +22,7 @@ func (e *env) overview(groupName string) {
 		width = max(width, len(c.name))
 	}
 	for _, c := range listed {
-		e.say("  %s%s  %s", e.out.Paint(console.Bold, c.name), strings.Repeat(" ", width-len(c.name)), c.summary)
+		e.define(c.name, width, c.summary)
 	}
 	if groupName == "" {
 		e.say("\nTo begin: polder start; polder sites allow ORIGIN; polder client add claude")
@@ -35,7 +35,32 @@ func (e *env) help(c command, flags *pflag.FlagSet) {
 	if c.detail != "" {
 		e.say("\n%s", c.detail)
 	}
-	e.say("\n%s\n%s", e.out.Paint(console.Bold, "Flags:"), strings.TrimRight(flags.FlagUsagesWrapped(80), "\n"))
+	e.say("\n%s", e.out.Paint(console.Bold, "Flags:"))
+	// pflag's own list would add [=true|false] to every switch.
+	var terms, meanings []string
+	width := 0
+	flags.VisitAll(func(flag *pflag.Flag) {
+		term := "--" + flag.Name
+		if flag.Shorthand != "" {
+			term = "-" + flag.Shorthand + ", " + term
+		}
+		value, meaning := pflag.UnquoteUsage(flag)
+		if flag.NoOptDefVal == "" {
+			term += " " + value
+		}
+		terms, meanings, width = append(terms, term), append(meanings, meaning), max(width, len(term))
+	})
+	for i, term := range terms {
+		e.define(term, width, meanings[i])
+	}
+}
+
+// define writes a term in a column of that width, and its meaning beside it.
+func (e *env) define(term string, width int, meaning string) {
+	for _, line := range console.Wrap(meaning, e.out.Width()-width-4) {
+		e.say("  %s%s  %s", e.out.Paint(console.Bold, term), console.Pad("", width-len(term)), line)
+		term = ""
+	}
 }
 
 // nextWords lists the words that can follow polder, or a group's name.
@@ -54,6 +79,13 @@ func nextWords(groupName string) []string {
 	return words
 }
 
+// synonyms are what other programs call Polder's commands.
+var synonyms = map[string]string{
+	"status": "check", "doctor": "check", "init": "start", "setup": "start", "up": "start", "unlock": "open",
+	"stop": "close", "down": "close", "lock": "close", "log": "journal", "logs": "journal",
+	"allow": "sites allow", "deny": "sites deny", "add": "allow", "block": "deny", "ls": "list", "rm": "remove", "delete": "remove",
+}
+
 func unknownCommand(words []string) (topic string, err error) {
 	topic = strings.Join(words[:len(words)-1], " ")
 	typed := words[len(words)-1]
@@ -62,6 +94,9 @@ func unknownCommand(words []string) (topic string, err error) {
 		if d := editDistance(typed, word); d < bestDistance {
 			best, bestDistance = word, d
 		}
+	}
+	if _, exists := findCommand(strings.TrimSpace(topic + " " + synonyms[typed])); exists && synonyms[typed] != "" {
+		best = synonyms[typed]
 	}
 	if best != "" {
 		return topic, usagef("unknown command %.40q; did you mean %q?", typed, best)

@@ -26,8 +26,8 @@ const tableCalls = 50
 func journalCommand() command {
 	return command{
 		name:    "journal",
-		summary: "Show what the model did, what was refused and what you answered",
-		detail:  `WHEN is an age (90m, 2h, 7d), today, yesterday, 2026-03-14 or "2026-03-14 09:30".`,
+		summary: "Show what the model did, and what you answered",
+		detail:  `WHEN is an age (2h, 7d), today, yesterday, 2026-03-14 or "2026-03-14 09:30".`,
 		define: func(flags *pflag.FlagSet) action {
 			filters := defineFilters(flags)
 			asJSON := flags.Bool("json", false, "print the lines as they are stored")

@@ -84,7 +84,7 @@ func TestManualHasEveryCommandAndFlag(t *testing.T) {
 		}
 	}
 	for name := range manual {
-		if !slices.Contains([]string{"demo", "session"}, strings.Fields(name)[0]) {
+		if !strings.HasPrefix(name, "session ") {
 			t.Errorf("polder(1) describes %s, which is no command", name)
 		}
 	}

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"polder/internal/operator/check"
 	"polder/internal/operator/console"
 	"polder/internal/operator/sites"
 	"polder/internal/origin"
@@ -50,7 +52,7 @@ func sitesDenyCommand() command {
 	return command{
 		name:     "sites deny",
 		args:     "ORIGIN...",
-		summary:  "Refuse sites and their subdomains, whatever else allows them",
+		summary:  "Refuse sites and their subdomains, despite other rules",
 		complete: (*env).knownSites,
 		define: withSites(func(e *env, store siteStore, args []string) error {
 			return e.editSites(store, args, func(l *sites.Lists, site origin.Pattern) (string, error) { return l.Deny(site), nil })
@@ -78,7 +80,7 @@ func sitesPolicyCommand() command {
 	return command{
 		name:     "sites policy",
 		args:     "MODE",
-		summary:  "Choose what happens on other sites: strict, discovery or open",
+		summary:  "Set the rule for other sites: strict, discovery, open",
 		complete: func(*env) []string { return modes },
 		define: withSites(func(e *env, store siteStore, args []string) error {
 			if !slices.Contains(modes, args[0]) {
@@ -131,7 +133,7 @@ func (e *env) listSites(store siteStore) error {
 			e.say("%s  %s", e.out.Paint(list.style, list.label), site)
 		}
 	}
-	if l.Policy == origin.Strict && len(l.Allowed)+len(l.ReadOnly) == 0 {
+	if l.AdmitsNone() {
 		e.say("No site is allowed yet.")
 		e.next("polder sites allow " + store.flag + "https://example.org")
 	}
@@ -153,7 +155,9 @@ func (e *env) editSites(store siteStore, typed []string, edit func(*sites.Lists,
 	}
 	var results []string
 	var after sites.Lists
+	var wasShut bool
 	err := store.update(func(l *sites.Lists) error {
+		wasShut = l.AdmitsNone()
 		for _, guess := range guesses {
 			result, err := edit(l, guess.Pattern)
 			if err != nil {
@@ -170,6 +174,12 @@ func (e *env) editSites(store siteStore, typed []string, edit func(*sites.Lists,
 	for i, guess := range guesses {
 		e.say("%s", results[i])
 		e.adviseOnSite(store, after, guess)
+	}
+	if wasShut && !after.AdmitsNone() && store.flag == "" {
+		home, _ := os.UserHomeDir()
+		if registered, register := check.Clients(home); len(registered) == 0 {
+			e.next(register)
+		}
 	}
 	return nil
 }

@@ -38,6 +38,9 @@ func writePreferences(profileDir, downloads string) error {
 		"profile.password_manager_leak_detection": false,
 		"autofill.profile_enabled":                false,
 		"autofill.credit_card_enabled":            false,
+		// Signing in to Google would sign the browser in too, and bring a person's saved passwords.
+		"signin.allowed":                 false,
+		"signin.allowed_on_next_startup": false,
 		// Restoring tabs after a crash could repeat what a page was doing.
 		"profile.exit_type": "Normal",
 	} {

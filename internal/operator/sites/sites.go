@@ -29,6 +29,11 @@ func (l Lists) Admits(site origin.Pattern) bool {
 	return slices.Contains(l.Allowed, site) || slices.Contains(l.ReadOnly, site)
 }
 
+// AdmitsNone reports whether the rules refuse every site.
+func (l Lists) AdmitsNone() bool {
+	return l.Policy == origin.Strict && len(l.Allowed)+len(l.ReadOnly) == 0
+}
+
 // Allow admits a site, and returns a sentence on how it now stands. It never
 // takes away a confirmation: only Remove does.
 func (l *Lists) Allow(site origin.Pattern, readOnly, confirm bool) string {

@@ -56,7 +56,7 @@ func CheckDevice() error { return unix.Access("/dev/fuse", unix.R_OK|unix.W_OK) 
 
 // check refuses a source that cannot serve. A new volume needs it twice.
 func (p Password) check(twice bool) error {
-	if p.Typed() && !term.IsTerminal(int(os.Stdin.Fd())) {
+	if p.Typed() && !isTerminal(os.Stdin) {
 		return refusal.New(refusal.InvalidArguments, "gocryptfs needs the vault's password, and there is no terminal to ask on").
 			WithFix("Run this in a terminal, or give --passfile FILE.")
 	}
@@ -90,8 +90,14 @@ func (p Password) initialise(ctx context.Context, v Volume) error {
 }
 
 func (p Password) mount(ctx context.Context, v Volume) error {
+	flags := []string{"-q"}
+	// Finding no syslog, gocryptfs says so five times. With this flag its daemon
+	// keeps our output open instead, so that a pipe would never end.
+	if _, err := os.Stat("/dev/log"); err != nil && p.Typed() && isTerminal(os.Stdout) && isTerminal(os.Stderr) {
+		flags = append(flags, "-nosyslog")
+	}
 	for attempt := 1; ; attempt++ {
-		err := p.run(ctx, []string{"-q"}, v.CryptDir, v.MountDir)
+		err := p.run(ctx, flags, v.CryptDir, v.MountDir)
 		if !p.Typed() || attempt == typedAttempts || exitStatus(err) != exitWrongPassword {
 			return err
 		}
@@ -158,3 +164,5 @@ func exitStatus(err error) int {
 	}
 	return 0
 }
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

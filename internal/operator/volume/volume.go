@@ -130,7 +130,9 @@ func (v Volume) Unmount(ctx context.Context) error {
 	}
 	var users []string
 	for _, p := range procs.Using(mount.Point) {
-		users = append(users, p.String())
+		if p.PID != os.Getpid() {
+			users = append(users, p.String())
+		}
 	}
 	if len(users) > 0 {
 		return refusal.New(refusal.VolumePathRefused, "the vault is still open, because %s is in use by %s", mount.Point, strings.Join(users, ", ")).
