@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/mafredri/cdp/protocol/dom"
 	"github.com/mafredri/cdp/protocol/domdebugger"
@@ -32,8 +33,15 @@ func (d *Document) Probe(ctx context.Context) (bool, error) {
 	if err = errors.Join(err, <-rootsErr); err != nil {
 		return false, err
 	}
+	// A new closed root may hold frames, so listeners wait for the next probe.
+	adopted := roots
+	if len(roots) == 0 {
+		slices.Sort(listening)
+		adopted = slices.Compact(listening)
+	}
 	var resolving []*devtools.Pending
-	for _, node := range append(roots, listening...) {
+	for _, node := range adopted[:min(len(adopted), maxAdopted)] {
+		d.listeners[node] = true
 		args := dom.NewResolveNodeArgs().SetBackendNodeID(node).SetExecutionContextID(d.context).SetObjectGroup(objectGroup)
 		resolving = append(resolving, d.session.Start("DOM.resolveNode", args))
 	}
@@ -83,8 +91,27 @@ func (d *Document) closedRoots(ctx context.Context) ([]dom.BackendNodeID, error)
 	return roots, nil
 }
 
+// newListeners returns the elements with a pointer listener that the page scripts do not know yet.
 func (d *Document) newListeners(ctx context.Context) ([]dom.BackendNodeID, error) {
-	array, err := d.object(ctx, "listenerRoots")
+	nodes, err := d.listenersBelow(ctx, "listenerRoots")
+	if err != nil || len(nodes) == 0 {
+		return nil, err
+	}
+	// The browser also lists those in frames. Resolved here, they would get this
+	// document's prototypes, and be no elements to their own document's scripts.
+	foreign, err := d.listenersBelow(ctx, "frameElements")
+	if err != nil {
+		return nil, err
+	}
+	for _, node := range foreign {
+		d.listeners[node] = true
+	}
+	return slices.DeleteFunc(nodes, func(node dom.BackendNodeID) bool { return d.listeners[node] }), nil
+}
+
+// listenersBelow lists the unknown listening nodes below the elements that a page script returns.
+func (d *Document) listenersBelow(ctx context.Context, script string) ([]dom.BackendNodeID, error) {
+	array, err := d.object(ctx, script)
 	if err != nil {
 		return nil, err
 	}
@@ -113,8 +140,7 @@ func (d *Document) newListeners(ctx context.Context) ([]dom.BackendNodeID, error
 		for _, listener := range reply.Listeners {
 			switch listener.Type {
 			case "click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu", "drop", "mouseenter":
-				if node := listener.BackendNodeID; node != 0 && !d.listeners[node] && len(nodes) < maxAdopted {
-					d.listeners[node] = true
+				if node := listener.BackendNodeID; node != 0 && !d.listeners[node] {
 					nodes = append(nodes, node)
 				}
 			}

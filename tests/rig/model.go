@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -146,7 +147,7 @@ func (m *Model) Do(tool string, args Args) Reply {
 	m.t.Helper()
 	r := m.Call(tool, args)
 	if r.IsError {
-		m.t.Fatalf("%s %.200v: %s", tool, args, r.Text)
+		m.t.Fatalf("%s %.200s: %s", tool, fmt.Sprint(args), r.Text)
 	}
 	return r
 }
@@ -156,7 +157,7 @@ func (m *Model) Refused(code refusal.Code, tool string, args Args) Reply {
 	m.t.Helper()
 	r := m.Call(tool, args)
 	if r.Code() != code {
-		m.t.Fatalf("%s %.200v: want %s, got %s", tool, args, code, r.Text)
+		m.t.Fatalf("%s %.200s: want %s, got %s", tool, fmt.Sprint(args), code, r.Text)
 	}
 	return r
 }

@@ -25,5 +25,6 @@ const api = {
   element: elementOf,
   drawn: (/** @type {number} */ id) => standInFor(elementOf(id)) ?? elementOf(id),
   listenerRoots: () => listenerRoots.splice(0),
+  frameElements: () => queryEverywhere(FRAMES),
   takeSuspects,
 };
