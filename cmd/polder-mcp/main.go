@@ -5,13 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/signal"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/sys/unix"
 
+	"polder/internal/httpserver"
 	"polder/internal/refusal"
 	"polder/internal/reply"
 	"polder/internal/session"
@@ -29,7 +32,8 @@ const (
 const about = `Usage: polder-mcp [FLAGS]
 
 Polder's MCP server. An MCP client starts it and speaks to it on stdin and
-stdout; "polder client add" registers it with one. See polder-mcp(1).
+stdout; "polder client add" registers it with one. With --http it serves the
+sessions of "polder session add" instead. See polder-mcp(1).
 
 Flags:
 `
@@ -37,6 +41,7 @@ Flags:
 type settings struct {
 	profile, format string
 	help, version   bool
+	http            httpserver.Options
 }
 
 func flagsFor(s *settings) *pflag.FlagSet {
@@ -44,6 +49,11 @@ func flagsFor(s *settings) *pflag.FlagSet {
 	flags.SortFlags = false
 	flags.StringVar(&s.profile, "profile", "", "read the profile from `FILE`")
 	flags.StringVar(&s.format, "format", string(reply.Text), "write results in `FORMAT`: text for models, json for scripts")
+	flags.StringVar(&s.http.Address, "http", "", "serve streamable HTTP at /mcp on `ADDR`, such as 127.0.0.1:7653")
+	flags.StringVar(&s.http.CertFile, "tls-cert", "", "serve HTTPS with the certificate chain in `FILE`")
+	flags.StringVar(&s.http.KeyFile, "tls-key", "", "read that certificate's key from `FILE`")
+	flags.BoolVar(&s.http.BehindProxy, "behind-proxy", false, "allow plain HTTP beyond loopback, for a proxy that adds TLS")
+	flags.StringSliceVar(&s.http.Hosts, "allow-host", nil, "also answer to the host `NAME`; may be repeated")
 	flags.BoolVarP(&s.help, "help", "h", false, "print this help")
 	flags.BoolVar(&s.version, "version", false, "print the version")
 	return flags
@@ -58,6 +68,23 @@ func (s *settings) parse(flags *pflag.FlagSet, args []string) error {
 	}
 	if format := reply.Format(s.format); format != reply.Text && format != reply.JSON {
 		return errors.New("--format is text or json")
+	}
+	return s.checkHTTP(flags)
+}
+
+func (s *settings) checkHTTP(flags *pflag.FlagSet) error {
+	for _, name := range []string{"http", "tls-cert", "tls-key", "behind-proxy", "allow-host"} {
+		if flags.Changed(name) && s.http.Address == "" {
+			return fmt.Errorf("--%s needs an address to listen on, such as --http 127.0.0.1:7653", name)
+		}
+	}
+	if (s.http.CertFile == "") != (s.http.KeyFile == "") {
+		return errors.New("--tls-cert and --tls-key go together")
+	}
+	for _, host := range s.http.Hosts {
+		if host == "" || (strings.ContainsAny(host, ":/* ") && net.ParseIP(host) == nil) {
+			return fmt.Errorf("--allow-host takes a name alone, such as polder.example.org, not %q", host)
+		}
 	}
 	return nil
 }
@@ -93,7 +120,11 @@ func serve(s settings) error {
 	// A client that has gone must not end the process before its questions are withdrawn.
 	signal.Notify(make(chan os.Signal, 1), unix.SIGPIPE)
 
-	only := session.New(session.Options{ProfilePath: s.profile, Format: reply.Format(s.format)})
+	options := session.Options{ProfilePath: s.profile, Format: reply.Format(s.format)}
+	if s.http.Address != "" {
+		return httpserver.Serve(ctx, s.http, options)
+	}
+	only := session.New(options)
 	err := tools.ServeStdio(ctx, only)
 	closing, cancel := context.WithTimeout(context.Background(), closePatience)
 	defer cancel()

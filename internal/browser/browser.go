@@ -40,6 +40,9 @@ type Browser struct {
 	local     map[origin.Origin]bool
 	leftovers map[target.ID]string
 	recorded  []target.ID
+	// own is nil unless the session is isolated; otherwise its tabs are in profileContext.
+	own            *ownContext
+	profileContext cdpbrowser.ContextID
 }
 
 // attachment is a session on a tab, or on a frame or worker.
@@ -117,7 +120,7 @@ func (b *Browser) OpenTab(ctx context.Context) (*Tab, error) {
 		return nil, refusal.New(refusal.LimitReached, "%d tabs are open, so no other was opened", MaxTabs).WithFix("Close one with close_tab.")
 	}
 	var created target.CreateTargetReply
-	if err := b.root.Call(ctx, "Target.createTarget", target.NewCreateTargetArgs("about:blank").SetBackground(true), &created); err != nil {
+	if err := b.root.Call(ctx, "Target.createTarget", b.blankPage(), &created); err != nil {
 		return nil, unreachable(err)
 	}
 	b.mu.Lock()

@@ -53,6 +53,7 @@ func (b *Browser) onDownloadBegins(e *cdpbrowser.DownloadWillBeginReply) {
 }
 
 func (b *Browser) onDownloadProgress(e *progressEvent) {
+	b.nameDownload(e)
 	d := b.downloads[e.GUID]
 	switch {
 	case d == nil:

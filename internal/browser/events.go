@@ -69,6 +69,9 @@ func (b *Browser) handle(event devtools.Event) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	defer b.announce()
+	if b.followContext(event) {
+		return
+	}
 	a := b.targets[event.Session]
 	if a == nil && event.Session != "" {
 		return

@@ -101,7 +101,7 @@ func (b *Browser) raiseFence(a *attachment) []*devtools.Pending {
 // one tab: they are fenced if a page of their origin is open in one of ours.
 func (b *Browser) servesOurTabs(worker target.Info) bool {
 	site, err := origin.Parse(worker.URL)
-	return err == nil && slices.ContainsFunc(b.tabs, func(tab *Tab) bool {
+	return err == nil && b.sharesContext(worker) && slices.ContainsFunc(b.tabs, func(tab *Tab) bool {
 		for _, address := range tab.addresses {
 			if shown, err := origin.Parse(address); err == nil && shown == site {
 				return true

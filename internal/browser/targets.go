@@ -66,6 +66,9 @@ func (b *Browser) prepare(a *attachment) []*devtools.Pending {
 			s.Start("Target.setAutoAttach", autoAttach("iframe", "worker")),
 		)
 	}
+	if a.hasDocuments() && b.own != nil {
+		setup = append(setup, s.Start("DOMStorage.enable", nil))
+	}
 	if a.info.Type == "page" {
 		// Without it, a tab that nobody looks at takes seconds over each click.
 		setup = append(setup, s.Start("Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(true)))

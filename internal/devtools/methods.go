@@ -59,4 +59,13 @@ var allowed = map[string]bool{
 	"Fetch.continueRequest":                  true,
 	"Fetch.failRequest":                      true,
 	"Fetch.continueWithAuth":                 true,
+
+	// Only for an HTTP session's own context, whose cookies and local storage go to the vault and nowhere else.
+	"Target.createBrowserContext":   true,
+	"Storage.getCookies":            true,
+	"Storage.setCookies":            true,
+	"DOMStorage.enable":             true,
+	"DOMStorage.getDOMStorageItems": true,
+	"DOMStorage.setDOMStorageItem":  true,
+	"Fetch.fulfillRequest":          true,
 }

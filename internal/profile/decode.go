@@ -32,19 +32,28 @@ func settings(section reflect.Value) []setting {
 // parse reads and validates the content of the profile at path.
 func parse(path string, data []byte) (*Profile, error) {
 	text := bytes.TrimPrefix(data, []byte(byteOrderMark))
-	p, err := decode(text)
+	p := Default()
+	root, err := decodeOver(p, text)
 	if err == nil {
-		return p, nil
+		err = complete(p, root)
 	}
+	if err != nil {
+		return nil, placeFault(path, text, err)
+	}
+	return p, nil
+}
+
+func placeFault(path string, text []byte, err error) error {
 	line := 1
 	if f, ok := errors.AsType[*fault](err); ok {
 		line = lineOf(text, f.at)
 	}
-	return nil, refusal.New(refusal.ProfileInvalid, "%s, line %d: %v", path, line, err).
+	return refusal.New(refusal.ProfileInvalid, "%s, line %d: %v", path, line, err).
 		WithFix("Correct that line; polder-profile(5) describes every key.")
 }
 
-func decode(text []byte) (*Profile, error) {
+// decodeOver replaces the settings of p that the text names.
+func decodeOver(p *Profile, text []byte) (*node, error) {
 	root, err := parseTree(text)
 	if err != nil {
 		return nil, err
@@ -53,11 +62,7 @@ func decode(text []byte) (*Profile, error) {
 	if v := root.child("schema_version"); v != nil && string(text[v.start:v.end]) != "1" {
 		return nil, faultAt(v.start, "schema_version is %.20s, and this Polder reads only the number %d", text[v.start:v.end], SchemaVersion)
 	}
-	p := Default()
-	if err := decodeSection(text, root, reflect.ValueOf(p).Elem(), ""); err != nil {
-		return nil, err
-	}
-	return p, complete(p, root)
+	return root, decodeSection(text, root, reflect.ValueOf(p).Elem(), "")
 }
 
 func decodeSection(text []byte, object *node, section reflect.Value, prefix string) error {

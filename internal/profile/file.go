@@ -42,7 +42,12 @@ func Path(flagValue string) (string, error) {
 }
 
 // Load reads the profile. It refuses with not_configured or profile_invalid.
-func Load(path string) (*Profile, error) {
+func Load(path string) (*Profile, error) { return load(path, parse) }
+
+// parser reads a profile, or a session's rules.
+type parser func(path string, data []byte) (*Profile, error)
+
+func load(path string, parse parser) (*Profile, error) {
 	file, err := open(path)
 	if err != nil {
 		return nil, err
@@ -60,13 +65,15 @@ func Save(path string, p *Profile) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return unusable(err)
 	}
-	return write(path, []byte(render(reflect.ValueOf(*p), "")+"\n"))
+	return write(path, parse, []byte(render(reflect.ValueOf(*p), "")+"\n"))
 }
 
 // Update edits the profile under a lock and replaces it atomically. Only the
 // settings that change alters are rewritten; if it fails, or leaves the
 // profile invalid, nothing is.
-func Update(path string, change func(*Profile) error) error {
+func Update(path string, change func(*Profile) error) error { return update(path, parse, change) }
+
+func update(path string, parse parser, change func(*Profile) error) error {
 	file, err := openLocked(path)
 	if err != nil {
 		return err
@@ -88,10 +95,10 @@ func Update(path string, change func(*Profile) error) error {
 	if err != nil || bytes.Equal(edited, data) {
 		return err
 	}
-	return write(path, edited)
+	return write(path, parse, edited)
 }
 
-func write(path string, data []byte) error {
+func write(path string, parse parser, data []byte) error {
 	if len(data) > MaxSize {
 		return tooLarge(path)
 	}

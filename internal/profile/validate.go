@@ -19,6 +19,10 @@ func complete(p *Profile, root *node) error {
 	if p.Browser.ProfileDir == "" {
 		p.Browser.ProfileDir = vault.At(p.SecretsDir).BrowserProfile()
 	}
+	return c.values(p)
+}
+
+func (c checker) values(p *Profile) error {
 	return cmp.Or(
 		c.path("secrets_dir", &p.SecretsDir),
 		c.optionalPath("secrets_crypt_dir", &p.SecretsCryptDir),

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -42,10 +41,16 @@ func (c *call) attach() error {
 		if err != nil {
 			return err
 		}
-		if c.browser, err = browser.Attach(ctx, transport, c.serials.tab.next); err != nil {
+		attached, err := browser.Attach(ctx, transport, c.serials.tab.next)
+		if err != nil {
 			return err
 		}
-		c.attachedTo = wanted
+		// Putting back a session's storage may take longer than attaching.
+		if err := c.isolate(c.ctx, attached); err != nil {
+			attached.Close()
+			return err
+		}
+		c.browser, c.attachedTo = attached, wanted
 	}
 	return c.raiseFence()
 }
@@ -78,14 +83,16 @@ func (s *Session) detach(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
+	if s.saver != nil {
+		s.saver.close(ctx)
+		s.saver = nil
+	}
 	if s.browser != nil {
 		s.browser.Close()
 		s.browser = nil
 	}
 	s.forgetGone()
 }
-
-func (c *call) ledgerDir() string { return filepath.Join(c.vault.Run(), "tabs") }
 
 func (s *serials) nextSnapshot() string {
 	s.snapshot++

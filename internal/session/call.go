@@ -120,7 +120,7 @@ func (c *call) openStores() (err error) {
 	if err := c.loadProfile(); err != nil {
 		return err
 	}
-	if c.vault, err = vault.Open(c.profile.SecretsDir); err != nil {
+	if c.vault, err = c.openVault(); err != nil {
 		return err
 	}
 	c.journal, err = journal.Open(c.vault.Journal())
@@ -138,6 +138,7 @@ func (c *call) tidy() error {
 		c.tab.Release()
 	}
 	c.forgetGone()
+	c.saveSiteData()
 	if err := c.browser.RecordTabs(c.ledgerDir()); err != nil {
 		c.unjournaled = append(c.unjournaled, "the list of this server's tabs could not be saved")
 	}

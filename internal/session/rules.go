@@ -19,7 +19,7 @@ type ruleWatch struct {
 }
 
 func (c *call) loadProfile() error {
-	loaded, err := profile.Load(c.profilePath)
+	loaded, err := c.settingsInForce()
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"polder/internal/gate"
 	"polder/internal/perceive"
 	"polder/internal/reply"
+	"polder/internal/sessionstore"
 	"polder/internal/view"
 )
 
@@ -23,8 +24,8 @@ type Options struct {
 	// ProfilePath is the value of --profile, and may be empty.
 	ProfilePath string
 	Format      reply.Format
-	// Name names an HTTP session, and is empty on stdio.
-	Name string
+	// Record is that of an HTTP session. On stdio its Name is empty.
+	sessionstore.Record
 }
 
 // Session is one model's use of the browser. Apart from the queue, its state
@@ -38,6 +39,8 @@ type Session struct {
 	lastTurn chan struct{}
 
 	browser *browser.Browser
+	// saver is nil unless the session has a browser context of its own.
+	saver *saver
 	// attachedTo tells when the profile has come to name another browser.
 	attachedTo endpoint
 	tabs       map[string]*tab
@@ -99,13 +102,17 @@ func (t *Turn) End() {
 	}()
 }
 
-// Close withdraws the open questions and detaches. The browser and its tabs stay.
-func (s *Session) Close(ctx context.Context) {
+// Close withdraws the open questions and detaches. The browser stays, and so
+// do the tabs, unless they are in a context of the session's own.
+func (s *Session) Close(ctx context.Context) { s.inTurn(ctx, func() { s.detach(ctx) }) }
+
+// inTurn runs work once the calls under way have ended, unless ctx ends first.
+func (s *Session) inTurn(ctx context.Context, work func()) {
 	turn := s.Queue()
 	defer turn.End()
 	select {
 	case <-turn.ready:
-		s.detach(ctx)
+		work()
 	case <-ctx.Done():
 	}
 }

@@ -114,7 +114,7 @@ func (c *call) discover(site origin.Origin) error {
 }
 
 func (c *call) allowAlways(site origin.Origin) error {
-	return profile.Update(c.profilePath, func(p *profile.Profile) error {
+	return c.updateRules(func(p *profile.Profile) error {
 		if !slices.Contains(p.AllowedOrigins, origin.Exactly(site)) {
 			p.AllowedOrigins = append(p.AllowedOrigins, origin.Exactly(site))
 		}

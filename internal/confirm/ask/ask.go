@@ -38,21 +38,12 @@ const (
 	probePatience = 8 * time.Second
 )
 
-// turns lets one question at a time be on a desktop, so that the operator
-// cannot approve one while reading another.
-var turns sync.Map
-
-func turnOn(env desktop.Env) chan struct{} {
-	turn, _ := turns.LoadOrStore([3]string{env.Bus, env.Display, env.Wayland}, make(chan struct{}, 1))
-	return turn.(chan struct{})
-}
-
 // Ask blocks until the operator answers, the timeout passes or ctx ends. It
 // moves to the next channel only when one cannot show the question.
 func Ask(ctx context.Context, s Settings, q confirm.Question) confirm.Answer {
 	// A hand-over stays up for as long as the operator works.
 	if q.Kind != confirm.HandOver {
-		turn := turnOn(s.Desktop)
+		turn := screenOf(s.Desktop).turn(q.Session)
 		select {
 		case turn <- struct{}{}:
 			defer func() { <-turn }()
@@ -92,6 +83,12 @@ func (s Settings) put(ctx context.Context, channel confirm.Channel, q confirm.Qu
 		prompt := wording.Prompt(q, wording.Options{Languages: s.Desktop.Languages(), Again: asked > 0})
 		var shownAt time.Time
 		outcome, err := channel.Show(showing, prompt, func() { shownAt = time.Now() })
+		// A click that was meant for the window above must not approve this one.
+		if _, inClient := channel.(elicitation.Channel); !inClient {
+			if uncovered := screenOf(s.Desktop).leave(q.Session); uncovered.After(shownAt) {
+				shownAt = uncovered
+			}
+		}
 		switch {
 		case ctx.Err() != nil:
 			return confirm.Withdrawn, nil

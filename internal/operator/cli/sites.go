@@ -130,7 +130,11 @@ func (e *env) listSites(store siteStore) error {
 		{"confirm  ", console.Yellow, l.ConfirmEachChange}, {"denied   ", console.Red, l.Denied},
 	} {
 		for _, site := range list.entries {
-			e.say("%s  %s", e.out.Paint(list.style, list.label), site)
+			whose := ""
+			if list.style == console.Red && slices.Contains(store.inherited, site) {
+				whose = " (by the profile)"
+			}
+			e.say("%s  %s%s", e.out.Paint(list.style, list.label), site, whose)
 		}
 	}
 	if l.AdmitsNone() {
@@ -195,7 +199,9 @@ func (e *env) adviseOnSite(store siteStore, l sites.Lists, guess origin.Guess) {
 	if guess.AssumedScheme {
 		e.note("took %s; write http:// in full if the site has no https.", site.Origin().Scheme)
 	}
-	if rule, list, overruled := l.Overruling(site); overruled {
+	if rule, _, overruled := (sites.Lists{Rules: origin.Rules{Denied: store.inherited}}).Overruling(site); overruled {
+		e.note("the profile denies %s, for every session. To lift that: %s", rule, e.withProfile("polder sites remove "+shell.Quote(rule.String())))
+	} else if rule, list, overruled := l.Overruling(site); overruled {
 		e.note("the %s entry %s beats this one. To lift it: %s", list, rule,
 			e.withProfile("polder sites remove "+store.flag+shell.Quote(rule.String())))
 	} else if twin, missing := l.MissingTwin(site); missing {

@@ -6,7 +6,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"polder/internal/operator/sites"
+	"polder/internal/origin"
 	"polder/internal/profile"
+	"polder/internal/sessionstore"
 )
 
 // siteStore is where a set of site rules is kept.
@@ -15,35 +17,58 @@ type siteStore struct {
 	update func(change func(*sites.Lists) error) error
 	// flag selects this store in a suggested command. It is empty or ends in a space.
 	flag string
+	// inherited holds the profile's denials, which load includes and update cannot change.
+	inherited []origin.Pattern
 }
 
 // withSites is the define of a command that works on site rules.
 func withSites(run func(e *env, store siteStore, args []string) error) func(*pflag.FlagSet) action {
-	return func(*pflag.FlagSet) action {
+	return func(flags *pflag.FlagSet) action {
+		session := flags.String("session", "", "use the rules of the HTTP session `NAME`")
 		return func(e *env, args []string) error {
-			path, err := e.profilePath()
+			store, err := e.profileSites()
+			if flags.Changed("session") {
+				store, err = e.sessionSites(*session)
+			}
 			if err != nil {
 				return err
 			}
-			return run(e, profileSites(path), args)
+			return run(e, store, args)
 		}
 	}
 }
 
-func profileSites(path string) siteStore {
+func (e *env) profileSites() (siteStore, error) {
+	path, err := e.profilePath()
+	return sitesIn(path, profile.Load, profile.Update), err
+}
+
+func (e *env) sessionSites(name string) (siteStore, error) {
+	p, v, err := e.openVault()
+	if err != nil {
+		return siteStore{}, err
+	}
+	sessions := sessionstore.In(v)
+	_, err = sessions.Get(name)
+	store := sitesIn(sessions.RulesPath(name), p.InForceFor, p.UpdateSession)
+	store.flag, store.inherited = "--session "+name+" ", p.DeniedOrigins
+	return store, err
+}
+
+func sitesIn(path string, load func(string) (*profile.Profile, error), update func(string, func(*profile.Profile) error) error) siteStore {
 	listsOf := func(p *profile.Profile) sites.Lists {
 		return sites.Lists{Rules: p.Rules(), ConfirmEachChange: p.ConfirmEachChange}
 	}
 	return siteStore{
 		load: func() (sites.Lists, error) {
-			p, err := profile.Load(path)
+			p, err := load(path)
 			if err != nil {
 				return sites.Lists{}, err
 			}
 			return listsOf(p), nil
 		},
 		update: func(change func(*sites.Lists) error) error {
-			return profile.Update(path, func(p *profile.Profile) error {
+			return update(path, func(p *profile.Profile) error {
 				l := listsOf(p)
 				err := change(&l)
 				p.OriginPolicy, p.AllowedOrigins, p.ReadOnlyOrigins = l.Policy, l.Allowed, l.ReadOnly
@@ -54,14 +79,18 @@ func profileSites(path string) siteStore {
 	}
 }
 
-// knownSites lists the profile's entries, for completion.
+// knownSites lists the entries of the profile, or of the session on the line, for completion.
 func (e *env) knownSites() []string {
-	p, err := e.loadProfile()
+	store, err := e.profileSites()
+	if name, _ := e.completing.GetString("session"); name != "" {
+		store, err = e.sessionSites(name)
+	}
 	if err != nil {
 		return nil
 	}
+	lists, _ := store.load()
 	var known []string
-	for _, site := range (sites.Lists{Rules: p.Rules(), ConfirmEachChange: p.ConfirmEachChange}).All() {
+	for _, site := range lists.All() {
 		known = append(known, site.String())
 	}
 	slices.Sort(known)
