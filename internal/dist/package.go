@@ -12,6 +12,7 @@ import (
 
 	"github.com/goreleaser/nfpm/v2"
 	"github.com/goreleaser/nfpm/v2/files"
+	"github.com/klauspost/compress/zstd"
 )
 
 // MaxSize is the most that a package may weigh, in bytes.
@@ -40,12 +41,32 @@ func (r *Release) Package(f *Format, b *Build, dir string) (string, error) {
 	if err := f.packager.Package(info, &archive); err != nil {
 		return "", fmt.Errorf("%s: %w", f.dir, err)
 	}
+	data := archive.Bytes()
+	if f == Arch {
+		if data, err = recompress(data); err != nil {
+			return "", err
+		}
+	}
 	// GitHub renames a release's file that has a tilde, and SHA256SUMS would miss it.
 	out := filepath.Join(dir, strings.ReplaceAll(f.packager.ConventionalFileName(info), "~", "."))
-	if archive.Len() > MaxSize {
-		return "", fmt.Errorf("%s would weigh %d bytes, over the limit of %d: look for a new module or a large picture", out, archive.Len(), MaxSize)
+	if len(data) > MaxSize {
+		return "", fmt.Errorf("%s would weigh %d bytes, over the limit of %d: look for a new module or a large picture", out, len(data), MaxSize)
 	}
-	return out, writeFile(out, archive.Bytes(), 0o644)
+	return out, writeFile(out, data, 0o644)
+}
+
+// recompress makes up for nfpm having no setting for pacman's compression. The
+// window spans both programs, which have much in common.
+func recompress(archive []byte) ([]byte, error) {
+	tar, err := zstd.DecodeTo(nil, archive)
+	if err != nil {
+		return nil, err
+	}
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression), zstd.WithWindowSize(32<<20), zstd.WithEncoderConcurrency(1))
+	if err != nil {
+		return nil, err
+	}
+	return encoder.EncodeAll(tar, nil), nil
 }
 
 // metadata completes the format's nfpm.yaml with what the formats share.
