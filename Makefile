@@ -24,7 +24,7 @@ tool := sh .ci/tool.sh
 dist := .cache/polder-dist
 
 .NOTPARALLEL:
-.PHONY: build help demo test bench corpus install uninstall clean \
+.PHONY: build help demo test bench corpus translations install uninstall clean \
 	lint lint-go lint-shell lint-man lint-js lint-workflows \
 	packages lint-packages reproducible source repos matrix image $(dist)
 
@@ -51,6 +51,10 @@ corpus: ## Score the rules on the data in CORPUS=DIR
 	@test -d '$(CORPUS)' || { echo 'Name the folder that holds the data: make corpus CORPUS=DIR' >&2; exit 2; }
 	@$(deps) build run
 	POLDER_CORPUS="$$(realpath '$(CORPUS)')" go test -tags corpus -run Corpus -timeout 60m -v ./...
+
+translations: ## Bring the translated manual pages in step with the English ones
+	@$(deps) manual
+	sh man/po/update.sh
 
 clean: ## Remove all that was built
 	rm -rf bin dist .cache .lint/node_modules observe.png
