@@ -122,7 +122,7 @@ func (t *Tab) handle(a *attachment, event devtools.Event) {
 	case "Page.fileChooserOpened":
 		on(event, func(e *page.FileChooserOpenedReply) {
 			if e.BackendNodeID != nil {
-				t.chooser = &chooser{session: a.session, frame: e.FrameID, node: *e.BackendNodeID}
+				t.chooser = &chooser{session: a.session, frame: e.FrameID, node: *e.BackendNodeID, single: e.Mode == "selectSingle"}
 			}
 		})
 	case "Input.dragIntercepted":

@@ -47,19 +47,20 @@ type chooser struct {
 	session devtools.Session
 	frame   page.FrameID
 	node    dom.BackendNodeID
+	single  bool
 }
 
-// SetFile gives a file to a file input.
-func (d *Document) SetFile(ctx context.Context, element int, path string) error {
+// SetFile gives files to a file input.
+func (d *Document) SetFile(ctx context.Context, element int, paths []string) error {
 	object, err := d.object(ctx, "element", element)
 	if err != nil {
 		return err
 	}
-	return d.command(ctx, "DOM.setFileInputFiles", dom.NewSetFileInputFilesArgs([]string{path}).SetObjectID(object), nil)
+	return d.command(ctx, "DOM.setFileInputFiles", dom.NewSetFileInputFilesArgs(paths).SetObjectID(object), nil)
 }
 
 // ChooseFile answers the file picker that a click in this document opens. It returns false if none opens.
-func (d *Document) ChooseFile(ctx context.Context, path string) (bool, error) {
+func (d *Document) ChooseFile(ctx context.Context, paths []string) (bool, error) {
 	t := d.Tab
 	waiting, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
@@ -67,7 +68,10 @@ func (d *Document) ChooseFile(ctx context.Context, path string) (bool, error) {
 	if t.browser.until(waiting, func() bool { open, t.chooser = t.chooser, nil; return open != nil }) != nil || open.frame != d.frame {
 		return false, nil //nolint:nilerr // No picker in time is an answer, not a failure.
 	}
-	args := dom.NewSetFileInputFilesArgs([]string{path}).SetBackendNodeID(open.node)
+	if open.single && len(paths) > 1 {
+		return true, refusal.New(refusal.UnsupportedElement, "the page asks for one file, so none was attached").WithFix("Leave out more_files.")
+	}
+	args := dom.NewSetFileInputFilesArgs(paths).SetBackendNodeID(open.node)
 	return true, t.Await(ctx, open.session.Start("DOM.setFileInputFiles", args), nil)
 }
 

@@ -48,9 +48,11 @@ func (m *storageMirror) follow(event devtools.Event) {
 	if event.Method == "Page.frameNavigated" {
 		on(event, func(e *struct {
 			Frame struct{ ParentID, URL string }
-		}) { if site, err := origin.Parse(e.Frame.URL); err == nil && e.Frame.ParentID == "" {
-			m.visit(site.String())
-		} })
+		}) {
+			if site, err := origin.Parse(e.Frame.URL); err == nil && e.Frame.ParentID == "" {
+				m.visit(site.String())
+			}
+		})
 	}
 	change, isStorage := strings.CutPrefix(event.Method, "DOMStorage.domStorage")
 	if !isStorage {

@@ -170,6 +170,8 @@ func (t *Tab) Close(ctx context.Context) error {
 	b.mu.Lock()
 	t.closing = true
 	b.mu.Unlock()
+	// Chromium 156 crashes if it closes a tab while it is telling a client of a frame's dialog.
+	t.Start("Page.disable", nil)
 	err := b.root.Call(ctx, "Target.closeTarget", target.NewCloseTargetArgs(t.target), nil)
 	if errors.Is(err, devtools.ErrClosed) {
 		return unreachable(devtools.ErrClosed)

@@ -14,6 +14,7 @@ var allowed = map[string]bool{
 	"Target.closeTarget":      true,
 	"Target.getTargets":       true,
 
+	"Page.disable":                          true,
 	"Page.enable":                           true,
 	"Page.addScriptToEvaluateOnNewDocument": true,
 	"Page.createIsolatedWorld":              true,

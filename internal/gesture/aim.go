@@ -102,7 +102,17 @@ type Scrolled struct {
 
 // Scroll moves a pane by script: a wheel would turn a number field or zoom a map under the pointer.
 func Scroll(ctx context.Context, document *browser.Document, how Scrolling) (Scrolled, error) {
-	var scrolled Scrolled
-	err := document.Call(ctx, &scrolled, "scrollPane", how)
-	return scrolled, err
+	var result struct {
+		Scrolled
+		// Frame is set instead if the document does not scroll, and a frame fills it.
+		Frame int
+	}
+	if err := document.Call(ctx, &result, "scrollPane", how); err != nil || result.Frame == 0 {
+		return result.Scrolled, err
+	}
+	child, _, err := document.Child(ctx, result.Frame)
+	if child == nil {
+		return Scrolled{}, err
+	}
+	return Scroll(ctx, child, how)
 }

@@ -79,14 +79,19 @@ func (t *Target) press(ctx context.Context, last string, send func(point) []*dev
 		if _, blocked := errors.AsType[*Blocked](err); blocked && attempt > 0 {
 			continue
 		}
+		if err == nil && t.Document.Parent != nil {
+			at, err = t.enterFrame(ctx, at)
+		}
 		if err == nil {
 			err = t.Document.Call(ctx, nil, "guardPointer", t.judged(), last)
 		}
 		if err != nil {
 			return delivery{}, at, err
 		}
+		release := t.guardAround(ctx)
 		moved := tab.Start("Input.dispatchMouseEvent", mouse("mouseMoved", at))
 		d, err := t.endGuard(ctx, awaitAll(ctx, tab, append(send(at), moved)...))
+		d.Stopped = release(err == nil && !d.Began) || d.Stopped
 		switch {
 		case err != nil || d.Began:
 			return d, at, err

@@ -2,6 +2,8 @@ package gesture
 
 import (
 	"context"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/mafredri/cdp/protocol/input"
 
@@ -11,6 +13,14 @@ import (
 // composing is the key that input methods report. Pages that watch for keys hear
 // that something was typed, and no shortcut matches it.
 var composing = Key{Name: "Process", code: 229}
+
+const (
+	// maxTypedLines is the most that are typed into a text area. The browser lays
+	// it out again for each, so of a longer text only the last character is typed.
+	maxTypedLines = 40
+	// suggestionMS is how long a field's suggestions are waited for.
+	suggestionMS = 700
+)
 
 // Held is what a control holds.
 type Held struct {
@@ -27,7 +37,12 @@ func (t *Target) ReadBack(ctx context.Context) (Held, error) {
 
 // Type replaces the value of a text field or editor.
 func (t *Target) Type(ctx context.Context, text string) error {
-	if err := t.Document.Call(ctx, nil, "beginTyping", t.judged()); err != nil {
+	head, rest := "", text
+	if t.Entry == Text && strings.Count(text, "\n") > maxTypedLines {
+		_, size := utf8.DecodeLastRuneInString(text)
+		head, rest = text[:len(text)-size], text[len(text)-size:]
+	}
+	if err := t.Document.Call(ctx, nil, "beginTyping", t.judged(), head); err != nil {
 		return err
 	}
 	tab := t.Document.Tab
@@ -38,7 +53,7 @@ func (t *Target) Type(ctx context.Context, text string) error {
 	case text != "":
 		sent = []*devtools.Pending{
 			tab.Start("Input.dispatchKeyEvent", composing.event("rawKeyDown")),
-			tab.Start("Input.insertText", input.NewInsertTextArgs(text)),
+			tab.Start("Input.insertText", input.NewInsertTextArgs(rest)),
 			tab.Start("Input.dispatchKeyEvent", composing.event("keyUp")),
 		}
 	}
@@ -52,6 +67,32 @@ func (t *Target) Type(ctx context.Context, text string) error {
 		return err
 	}
 	return &Blocked{Obstacle: Evasive}
+}
+
+// TypeKeys replaces a field's value key by key, for masks that take nothing else.
+func (t *Target) TypeKeys(ctx context.Context, text string) error {
+	if err := t.Document.Call(ctx, nil, "beginTyping", t.judged(), ""); err != nil {
+		return err
+	}
+	err := t.Press(ctx, Key{Name: "Backspace", code: keyCodes["Backspace"]})
+	for _, character := range text {
+		if key, unknown := ParseKey(string(character)); err == nil && unknown == nil {
+			err = t.Press(ctx, key)
+		}
+	}
+	return err
+}
+
+// Finish lets the page act on a value that was typed: it sends the change event, or waits for suggestions.
+func (t *Target) Finish(ctx context.Context) error {
+	err := t.Document.CallUnlessLeaving(ctx, nil, "commit", t.Control.Node)
+	if err == nil {
+		err = t.Document.CallUnlessLeaving(ctx, nil, "awaitSuggestions", t.Control.Node, suggestionMS)
+	}
+	if interrupted(t.Document.Tab, err) {
+		return nil
+	}
+	return err
 }
 
 // TypeSecret types inside the field's own document, in one task. Input events

@@ -73,7 +73,7 @@ func (r *Reader) parts(reading *Reading, g *gathered, raw scriptLine) []view.Par
 			}
 			parts = append(parts, view.Part{Control: c})
 			if len(c.Options) > 1 {
-				parts = append(parts, view.Part{Text: "{" + strings.Join(c.Options, "; ") + "}"})
+				parts = append(parts, view.Part{Text: view.OptionList(c.Options, reading.sought)})
 			}
 		}
 	}

@@ -31,6 +31,8 @@ type Request struct {
 	// Word lets the reading pass over table rows that lack it.
 	Word       string `json:"word,omitempty"`
 	AllOptions bool   `json:"allOptions,omitempty"`
+	// Sought cuts a long list down to the options that say it, if any does.
+	Sought string `json:"-"`
 	// Root limits the reading to one element.
 	Root     int       `json:"root,omitempty"`
 	Geometry bool      `json:"geometry,omitempty"`
@@ -54,6 +56,7 @@ type Reading struct {
 	RedactedFields int
 	FramesMasked   int
 
+	sought  string
 	scale   float64
 	masks   []view.Box
 	watched []*browser.Document
@@ -104,7 +107,7 @@ type scriptField struct {
 
 // Read reads a document and the admitted frames in it.
 func (r *Reader) Read(ctx context.Context, document *browser.Document, request Request) (*Reading, error) {
-	reading := &Reading{Document: document, harmless: map[view.Ref]bool{}}
+	reading := &Reading{Document: document, sought: request.Sought, harmless: map[view.Ref]bool{}}
 	if request.Page {
 		ctx = browser.WithPatience(ctx, pagePatience)
 	}

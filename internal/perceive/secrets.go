@@ -1,6 +1,7 @@
 package perceive
 
 import (
+	"cmp"
 	"strings"
 
 	"polder/internal/browser"
@@ -74,6 +75,7 @@ func (r *Reader) cleanBlock(text string) string {
 func (r *Reader) Screen(document *browser.Document, c *view.Control) {
 	c.Ref = view.Ref{Document: document.Serial, Node: c.Node}
 	c.Identity = view.Identity{Role: c.Role, Name: c.Name, Row: c.Row, Lead: c.Lead}
+	c.Name, c.Legible = cmp.Or(c.Legible, c.Name), ""
 	if r.kinds[c.Ref] != sensitive.None {
 		c.States = append(c.States, "sensitive")
 		if c.Value != "" {

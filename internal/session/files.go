@@ -19,12 +19,20 @@ import (
 )
 
 func (c *call) attachFile() error {
-	path, err := uploadPath(c.vault.Uploads(), c.args.Name)
-	if err != nil {
-		return err
+	names := []string{c.args.Name}
+	for _, file := range c.args.MoreFiles {
+		names = append(names, file.Name)
 	}
-	c.done("attached a file to [%d]", c.args.Mark)
-	c.unjournaled = append(c.unjournaled, "file to attach: "+c.args.Name)
+	var paths []string
+	for _, name := range names {
+		path, err := uploadPath(c.vault.Uploads(), name)
+		if err != nil {
+			return err
+		}
+		paths = append(paths, path)
+		c.unjournaled = append(c.unjournaled, "file to attach: "+name)
+	}
+	c.done("attached %s to [%d]", count(len(paths), "file", "files"), c.args.Mark)
 	c.expectsNoChange = true
 	return c.act(func() (*step, error) {
 		s, err := c.enabled(c.args.Mark, "")
@@ -33,8 +41,11 @@ func (c *call) attachFile() error {
 		}
 		document := s.target.Document
 		if s.target.Entry == gesture.File {
+			if len(paths) > 1 && !s.target.Control.Is("multiple") {
+				return nil, unsupported(s, "takes one file").WithFix("Leave out more_files.")
+			}
 			s.action.Gesture = gate.Type
-			s.do = func(ctx context.Context) error { return document.SetFile(ctx, s.target.Control.Node, path) }
+			s.do = func(ctx context.Context) error { return document.SetFile(ctx, s.target.Control.Node, paths) }
 			return s, nil
 		}
 		if s.target.Entry != "" || s.followsLink() || s.target.Facts.Submits {
@@ -45,7 +56,7 @@ func (c *call) attachFile() error {
 			if err := s.target.Click(ctx, false, 1); err != nil {
 				return err
 			}
-			if chosen, err := document.ChooseFile(ctx, path); err != nil || chosen {
+			if chosen, err := document.ChooseFile(ctx, paths); err != nil || chosen {
 				return err
 			}
 			return refusal.New(refusal.UnsupportedElement, "%s was clicked, but asked for no file", s.name()).

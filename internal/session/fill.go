@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -104,26 +106,53 @@ func (c *call) types(s *step, text string) error {
 	if field := s.target.Field; field != nil && field.MaxLength > 0 && len(utf16.Encode([]rune(text))) > field.MaxLength {
 		return notAccepted(s, "takes at most %d characters, so nothing was typed", field.MaxLength).WithFix("Shorten the text.")
 	}
-	s.do = func(ctx context.Context) error {
-		if err := s.target.Reach(ctx); err != nil {
-			return err
-		}
-		if err := s.target.Type(ctx, text); err != nil {
-			return err
-		}
-		held, known, err := readBack(ctx, s)
-		switch {
-		case !known || held.Value == text:
-			return err
-		case s.target.Entry == gesture.Editor && strings.Join(strings.Fields(held.Value), " ") == strings.Join(strings.Fields(text), " "):
-		case text != "" && strings.Contains(essence(held.Value), essence(text)) && essence(text) != "":
-			c.notify("the page reformatted the text in %s", s.name())
-		default:
-			return notAccepted(s, "was typed into, but does not hold that text").WithFix("The page rejects or rewrites it: check what it holds, and the format that it wants.")
-		}
-		return nil
+	if field := s.target.Field; field != nil && field.Type == "number" && text != "" && !plainNumber.MatchString(text) {
+		return notAccepted(s, "takes a number, so nothing was typed").WithFix("Give one like this: 1234.5.")
 	}
+	s.do = func(ctx context.Context) error { return c.typeText(ctx, s, text) }
 	return nil
+}
+
+var plainNumber = regexp.MustCompile(`^-?(\d+|\d*\.\d+)([eE][-+]?\d+)?$`)
+
+// maxKeyedText is the longest text that is tried again key by key.
+const maxKeyedText = 64
+
+func (c *call) typeText(ctx context.Context, s *step, text string) error {
+	if err := s.target.Reach(ctx); err != nil {
+		return err
+	}
+	if err := s.target.Type(ctx, text); err != nil {
+		return err
+	}
+	held, known, err := readBack(ctx, s)
+	if known && !resembles(held.Value, text) && !s.target.Multiline && len(text) <= maxKeyedText {
+		if err := s.target.TypeKeys(ctx, text); err != nil && !errors.Is(err, browser.ErrGone) && !isBlocked(err) {
+			return err
+		}
+		held, known, err = readBack(ctx, s)
+	}
+	switch {
+	case !known:
+		return err
+	case held.Value == text:
+	case s.target.Entry == gesture.Editor && slices.Equal(strings.Fields(held.Value), strings.Fields(text)):
+	case resembles(held.Value, text):
+		c.notify("the page reformatted the text in %s", s.name())
+	default:
+		return notAccepted(s, "was typed into, but does not hold that text").WithFix("The page rejects or rewrites it: check what it holds, and the format that it wants.")
+	}
+	return s.target.Finish(ctx)
+}
+
+func isBlocked(err error) bool {
+	_, blocked := errors.AsType[*gesture.Blocked](err)
+	return blocked
+}
+
+// resembles reports whether a field holds a text, as it is or as a mask would write it.
+func resembles(held, text string) bool {
+	return held == text || (essence(text) != "" && strings.Contains(essence(held), essence(text))) || (text == "" && essence(held) == "")
 }
 
 // essence is what is left of a value without the spaces, punctuation and case that a mask changes.

@@ -83,7 +83,7 @@ func (c *call) load(address string) error {
 	c.done("loaded")
 	isNewTab := c.tab == nil
 	err := c.travel(address, func(ctx context.Context) error { return c.tab.Navigate(ctx, address) })
-	if err != nil && isNewTab && c.tab != nil && c.tab.State().Origin.IsZero() {
+	if isNewTab && c.tab != nil && c.tab.State().Origin.IsZero() && (err != nil || !c.tab.State().Loading) {
 		ctx, cancel := c.uncancelled()
 		defer cancel()
 		_ = c.tab.Close(ctx)
@@ -179,6 +179,9 @@ func (c *call) checkArrival(before browser.State, stopped *origin.Origin) error 
 	state := c.tab.State()
 	if state.Commits == before.Commits {
 		c.reply.Server.Done = "stayed on the page"
+		if state.Origin.IsZero() {
+			c.reply.Server.Done = "that address has no page to show"
+		}
 		c.tab.seen.document = 0
 		return nil
 	}

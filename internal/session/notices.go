@@ -39,7 +39,7 @@ func (c *call) reportDownload(n browser.Notice) {
 	name := n.File
 	switch n.Kind {
 	case browser.DownloadBegan:
-		c.notify("a download is under way in %s; a later result tells when it ends", n.Tab)
+		c.notify("a download is under way in %s; a later result tells when it ends, unless the browser holds it as unsafe for the operator to decide", n.Tab)
 	case browser.DownloadFailed:
 		c.notify("a download in %s failed", n.Tab)
 	case browser.DownloadRefused:

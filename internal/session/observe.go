@@ -118,7 +118,7 @@ func longestWord(text string) string {
 
 // search returns each whole row or item of the page that says the text.
 func (c *call) search(text string) (reading *perceive.Reading, lines []view.Line, matches int, err error) {
-	if reading, err = c.read(perceive.Request{Page: true, Word: longestWord(text), AllOptions: true}); err != nil {
+	if reading, err = c.read(perceive.Request{Page: true, Word: longestWord(text), AllOptions: true, Sought: text}); err != nil {
 		return nil, nil, 0, err
 	}
 	lines, matches = view.Containing(reading.View(), text)

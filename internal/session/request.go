@@ -71,6 +71,8 @@ type Args struct {
 	Name   string `json:"name"`
 	Accept bool   `json:"accept"`
 
+	MoreFiles []Upload `json:"more_files"`
+
 	DX float64 `json:"dx"`
 	DY float64 `json:"dy"`
 	To string  `json:"to"`
@@ -89,6 +91,11 @@ type Field struct {
 	Mark          int            `json:"mark"`
 	Text          *string        `json:"text"`
 	CredentialRef *CredentialRef `json:"credential_ref"`
+}
+
+// Upload names a file in the vault's uploads.
+type Upload struct {
+	Name string `json:"name"`
 }
 
 // CredentialRef names a value in the vault.

@@ -107,7 +107,7 @@ func (c *call) report(after browser.Aftermath, succeeded bool) {
 		}
 	}
 	noticed := c.reportNotices()
-	if state.Closed || state.Dialog != nil || c.tab.Fetching() {
+	if state.Closed || state.Dialog != nil || c.tab.Fetching() || (state.Origin.IsZero() && noticed) {
 		return
 	}
 	if state.ChoosingFile {
@@ -127,7 +127,7 @@ func (c *call) report(after browser.Aftermath, succeeded bool) {
 	lines, changed := c.changes(reading)
 	rejected := c.rejectedFields(after, reading)
 	for _, line := range rejected {
-		if !slices.ContainsFunc(lines, func(shown view.Line) bool { return slices.Equal(shown.Controls(), line.Controls()) }) {
+		if !slices.ContainsFunc(lines, func(shown view.Line) bool { return shown.Sign != "-" && shown.Words() == line.Words() }) {
 			lines = append(lines, line)
 		}
 	}
@@ -139,6 +139,8 @@ func (c *call) report(after browser.Aftermath, succeeded bool) {
 			c.notify("no change yet")
 		}
 	}
+	// A page often answers typing after a pause.
+	c.tab.unsettled = c.tab.unsettled || (c.expectsNoChange && c.actedIn != nil)
 	c.show(reading, lines)
 }
 
@@ -152,6 +154,12 @@ func (c *call) rejectedFields(after browser.Aftermath, reading *perceive.Reading
 		refs = append(refs, view.Ref{Document: c.actedIn.Serial, Node: node})
 	}
 	c.notify("the form was NOT sent: validation rejects %s", count(len(refs), "field", "fields"))
+	if inView := view.WithControls(reading.View(), refs); len(inView) >= len(refs) {
+		return inView
+	}
+	if whole, err := c.read(perceive.Request{Page: true}); err == nil {
+		reading = whole
+	}
 	return view.WithControls(reading.View(), refs)
 }
 

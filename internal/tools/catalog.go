@@ -87,7 +87,7 @@ func acting() []declaration {
 		{"hover", "Hover", "Moves the pointer onto a mark and returns what changed.", changing(onMark(mark()))},
 		{"drag", "Drag", "Drags one mark onto another.", changing(onMark(mark(), integer("to_mark", "").needed()))},
 		{"attach_file", "Attach a file", "Gives a file from the vault's uploads (see status) to a file input, or to the button that opens one.",
-			changing(onMark(mark(), text("name", "").needed()))},
+			changing(onMark(mark(), text("name", "").needed(), list("more_files", maxFiles, text("name", "").needed())))},
 		{"handle_dialog", "Answer a dialog", "Accepts or dismisses the browser's open alert, confirm, prompt or leave-page dialog.",
 			changing(onTab(boolean("accept", "").needed(), text("text", "The answer to a prompt").upTo(maxText)))},
 		{"hand_over", "Hand over", "Gives the tab to the user, to sign in, pass a second factor or type a card, and waits until they hand it back.",

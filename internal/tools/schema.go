@@ -13,6 +13,7 @@ const (
 	maxPhrase = 2000
 	maxURL    = 32 << 10
 	maxFields = 60
+	maxFiles  = 20
 )
 
 // argument is one property of a tool's input.

@@ -23,7 +23,7 @@ type Ref struct {
 // Identity is what makes a control the one that the model was told of.
 type Identity struct {
 	Role, Name string
-	// Row and Lead are digests of its row's text and of that row's first word.
+	// Row and Lead are digests of its row's text and of that row's first words.
 	Row, Lead uint32
 }
 
@@ -41,6 +41,10 @@ type Control struct {
 	Row     uint32   `json:"row"`
 	Lead    uint32   `json:"lead"`
 	Box     *Box     `json:"box"`
+
+	// Legible is set if part of the name is hidden from the eye. Hovering may reveal
+	// that part, so the whole name is the one that identifies the control.
+	Legible string `json:"legible"`
 
 	Ref Ref `json:"-"`
 	// Identity keeps the name as it was before redaction.
@@ -76,6 +80,8 @@ type Line struct {
 	Kind   Kind   `json:"kind"`
 	Level  int    `json:"level"`
 	Region string `json:"region"`
+	// Number is that of an item in an ordered list.
+	Number int `json:"number"`
 	// Layer is the title of the dialog or overlay that holds it.
 	Layer string `json:"layer"`
 	// Item groups the lines of one list item or card.

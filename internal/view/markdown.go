@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 )
 
@@ -28,7 +29,7 @@ func Markdown(lines []Line) []Line {
 		case Heading:
 			emit(strings.Repeat("#", max(1, line.Level)) + " " + text)
 		case Item:
-			emit(strings.Repeat("  ", min(line.Level, 8)) + "- " + text)
+			emit(strings.Repeat("  ", min(line.Level, 8)) + bullet(line, lines[:i]) + text)
 		case Row:
 			for j, cell := range cells {
 				cells[j] = strings.NewReplacer("|", `\|`, "\n", " ").Replace(cell)
@@ -51,6 +52,20 @@ func Markdown(lines []Line) []Line {
 		emit("```")
 	}
 	return out
+}
+
+// bullet opens a list item, or indents a further line of the one before.
+func bullet(line Line, before []Line) string {
+	opening := "- "
+	if line.Number != 0 {
+		opening = fmt.Sprint(line.Number, ". ")
+	}
+	if n := len(before); n > 0 && line.Item != 0 {
+		if last := before[n-1]; last.Kind == Item && last.Item == line.Item && last.Level == line.Level && last.Number == line.Number {
+			return strings.Repeat(" ", len(opening))
+		}
+	}
+	return opening
 }
 
 func cellsOf(line Line) []string {

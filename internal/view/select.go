@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -51,7 +52,7 @@ func InRegion(lines []Line, region string) []Line {
 // Containing keeps each whole row or item that says the text, in any letter
 // case, and counts them.
 func Containing(lines []Line, text string) (found []Line, matches int) {
-	wanted := strings.ToLower(strings.Join(strings.Fields(text), " "))
+	wanted := fold(text)
 	for start := 0; start < len(lines); {
 		end := groupEnd(lines, start)
 		var words []string
@@ -85,3 +86,15 @@ func WithControls(lines []Line, refs []Ref) []Line {
 		return !slices.ContainsFunc(line.Controls(), func(c *Control) bool { return slices.Contains(refs, c.Ref) })
 	})
 }
+
+// OptionList writes a list's options or, if it has many, those that say the sought text.
+func OptionList(options []string, sought string) string {
+	const few = 8
+	matching := slices.DeleteFunc(slices.Clone(options), func(option string) bool { return !strings.Contains(fold(option), fold(sought)) })
+	if others := len(options) - len(matching); len(options) > few && len(matching) > 0 && others > 0 {
+		options = append(matching, fmt.Sprintf("+%d more", others))
+	}
+	return "{" + strings.Join(options, "; ") + "}"
+}
+
+func fold(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }

@@ -63,7 +63,7 @@ async function aim(id, force) {
     const [before, x, y] = [boxOf(drawn), scrollX, scrollY];
     const wasInView = meets(before, viewport());
     for (const block of /** @type {const} */ (["center", "end", "start"])) {
-      drawn.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+      ((drawn.localName === "area" && imageOf(drawn)) || drawn).scrollIntoView({ block, inline: "nearest", behavior: "instant" });
       if (find()) break;
     }
     if (!find() && wasInView) scrollTo({ left: x, top: y, behavior: "instant" });
@@ -116,8 +116,8 @@ function mainScroller() {
   const under = spots.map(([x, y]) => [...lineage(elementAt(innerWidth * x, innerHeight * y))]);
   const inDialog = under[0]?.some((at) => at.matches(DIALOGS)) ? under[0].find(isPane) : undefined;
   if (inDialog) return inDialog;
-  if (page.scrollHeight > page.clientHeight + 4) return page;
-  return under.flat().filter(isPane).sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0] ?? page;
+  if (pageScrolls()) return page;
+  return under.flat().filter((at) => isPane(at) || at.matches(FRAMES)).sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0] ?? page;
 }
 
 /**
@@ -127,6 +127,7 @@ function mainScroller() {
 async function scrollPane({ id, dx, dy, to }) {
   const element = id ? elementOf(id) : null;
   const pane = element ? ([...lineage(element)].find((at) => scrolls(at, getComputedStyle(at))) ?? pageScroller()) : mainScroller();
+  if (pane.matches(FRAMES)) return { frame: idOf(pane) };
   const [left, top] = [pane.scrollLeft, pane.scrollTop];
   if (element && !dx && !dy && !to) {
     (standInFor(element) ?? element).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });

@@ -9,6 +9,7 @@ const OPTIONS_SHOWN = 8;
  * @property {number} id
  * @property {string} role
  * @property {string} name
+ * @property {string} [legible] Its name without the words that are hidden in it.
  * @property {string} [shows] Its visible text, where the name does not say it.
  * @property {string} [value]
  * @property {string[]} states
@@ -68,9 +69,10 @@ function iconsOf(element) {
 /**
  * @param {Element} element
  * @param {string} role
+ * @param {Backdrops} [backdrops] Leaves out words that cannot be made out, unless they are its only ones.
  */
-function nameOf(element, role) {
-  const given = givenName(element);
+function nameOf(element, role, backdrops) {
+  const given = element === document.documentElement ? document.title : givenName(element);
   if (given) return shorten(given.replace(/\s*[:：]$/, ""), NAME_LIMIT);
   const title = attribute(element, "title") || attribute(element, "data-tooltip-content");
   if (role === "pane" || role === "row" || role === "listbox" || role === "frame") return title;
@@ -79,7 +81,8 @@ function nameOf(element, role) {
     return shorten(title || placeholder || textBeside(element).replace(/\s*[:：]$/, "") || attribute(element, "name"), NAME_LIMIT);
   }
   if (role === "combobox") return shorten(title || textBeside(element), NAME_LIMIT);
-  const content = element instanceof HTMLInputElement ? faceText(element) : textOf(element, NAME_LIMIT, { spoken: true });
+  const legible = backdrops && textOf(element, NAME_LIMIT, { spoken: true, backdrops });
+  const content = element instanceof HTMLInputElement ? faceText(element) : legible || textOf(element, NAME_LIMIT, { spoken: true });
   if (content && isComposite(element, content)) return shorten(content, 40);
   const name = content || title || attribute(element, "alt") || generatedText(element);
   if (name) return shorten(name, NAME_LIMIT);
@@ -145,7 +148,7 @@ function statesOf(element) {
 
 /**
  * @param {Element} element
- * @param {{rows?: Map<Element, string>, allOptions?: boolean}} [reading]
+ * @param {{rows?: Map<Element, string>, backdrops?: Backdrops, allOptions?: boolean}} [reading]
  * @returns {Control}
  */
 function describe(element, reading = {}) {
@@ -153,6 +156,10 @@ function describe(element, reading = {}) {
   const row = rowOf(element, reading.rows);
   /** @type {Control} */
   const control = { id: idOf(element), role, name: nameOf(element, role), states: statesOf(element), row: digest(row.text), lead: digest(row.lead) };
+  if (element.firstElementChild) {
+    const legible = nameOf(element, role, reading.backdrops ?? new Map());
+    if (legible !== control.name) control.legible = legible;
+  }
   const value = valueOf(element);
   if (value) control.value = shorten(value, 20000);
   if (element.matches("[aria-label],[aria-labelledby]") && !value && !/pane|row|listbox/.test(role)) {

@@ -4,6 +4,8 @@
 /**
  * @typedef {object} Early
  * @property {((event: Event) => void) | null} guard Judges input events while a gesture is under way.
+ * @property {boolean} pointerMoved
+ * @property {Element | null} muted An element whose focus events the page does not hear.
  * @property {WeakSet<Node>} passwords Inputs that once had type=password.
  * @property {Set<HTMLInputElement>} recentPasswords The last few, held even once the page has removed them.
  * @property {(input: HTMLInputElement) => void} notePassword
@@ -20,6 +22,8 @@ const early = (/** @type {{polderEarly?: Early}} */ (globalThis).polderEarly ??=
   /** @type {Early} */
   const state = {
     guard: null,
+    pointerMoved: false,
+    muted: null,
     passwords: new WeakSet(),
     recentPasswords: new Set(),
     notePassword: (input) => {
@@ -36,5 +40,9 @@ const early = (/** @type {{polderEarly?: Early}} */ (globalThis).polderEarly ??=
   }, true);
   const guarded = "pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput textInput";
   for (const type of guarded.split(" ")) addEventListener(type, (event) => state.guard?.(event), true);
+  addEventListener("pointermove", (event) => (state.pointerMoved ||= event.isTrusted), { capture: true, passive: true });
+  for (const type of ["blur", "focusout", "focus", "focusin"]) {
+    addEventListener(type, (event) => event.composedPath()[0] === state.muted && event.stopImmediatePropagation(), true);
+  }
   return state;
 })());

@@ -9,13 +9,50 @@ function selectContent(field) {
 /**
  * Readies a field for text that will replace its value.
  * @param {{id: number, seal: number, strict: boolean}} judged
+ * @param {string} head The start of the text, which a text area gets without its being typed.
  */
-async function beginTyping(judged) {
+async function beginTyping(judged, head) {
   guardKeys(judged, "beforeinput");
   const field = elementOf(judged.id);
   selectContent(field);
+  if (head && field instanceof HTMLTextAreaElement) field.setRangeText(head, 0, field.value.length, "end");
   // Rich editors learn of the selection from an event.
   if (isEditor(field)) await nextFrame();
+}
+
+/**
+ * True for a field that may offer a list for what is typed.
+ * @param {Element} field
+ */
+function suggests(field) {
+  return field.matches("[role=combobox],[role=combobox] *,[aria-autocomplete]:not([aria-autocomplete=none]),.ui-autocomplete-input");
+}
+
+/**
+ * Has the browser send the change event that leaving the field would. The page
+ * hears of no blur, on which an inline editor or a list would close.
+ * @param {number} id
+ */
+function commit(id) {
+  const field = elementOf(id);
+  if (!(field instanceof HTMLElement) || isEditor(field) || suggests(field) || focusedElement() !== field) return;
+  early.muted = field;
+  field.blur();
+  if (document.activeElement === document.body) field.focus({ preventScroll: true });
+  early.muted = null;
+}
+
+/**
+ * Waits for a field's suggestions, which pages put off until typing pauses.
+ * @param {number} id
+ * @param {number} cap
+ */
+async function awaitSuggestions(id, cap) {
+  const field = elementOf(id);
+  const until = performance.now() + cap;
+  const typed = valueOf(field).toLowerCase();
+  const offered = () => optionsOf(field).slice(0, 50).some((option) => textOf(option, NAME_LIMIT).toLowerCase().includes(typed));
+  while (typed && suggests(field) && !offered() && performance.now() < until) await awaitChange(until - performance.now());
 }
 
 /**

@@ -62,6 +62,18 @@ function guardPointer({ id, seal, strict }, last) {
   });
 }
 
+/** Keeps a press that is meant for one of this document's frames from landing here. */
+function guardAround() {
+  setGuard((event) => !(event instanceof MouseEvent));
+}
+
+/** Tells whether the pointer has moved over this document since the last time of asking. */
+function pointerCame() {
+  const came = early.pointerMoved;
+  early.pointerMoved = false;
+  return came;
+}
+
 /**
  * Focuses a control and lets keys and text through only to it.
  * @param {{id: number, seal: number, strict: boolean}} judged

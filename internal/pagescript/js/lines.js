@@ -27,6 +27,7 @@ const TEXT_LIMIT = 16e6;
  * @typedef {object} Place Where in the page's structure a line stands.
  * @property {string} [kind] heading, row, item, code or status.
  * @property {number} [level]
+ * @property {number} [number] Its number in an ordered list.
  * @property {string} [region]
  * @property {string} [layer]
  * @property {number} [item] The list item or card that it belongs to.

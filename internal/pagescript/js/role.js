@@ -71,6 +71,7 @@ function clickHint(element, style, outerCursor) {
 /** @param {Element} element */
 function roleOf(element) {
   if (element.matches(FRAMES)) return "frame";
+  if (element === document.documentElement) return "pane";
   const declared = declaredRole(element);
   if (declared) return declared;
   if (element.localName === "a") return "link";

@@ -77,6 +77,11 @@ function pageScroller() {
   return document.scrollingElement ?? document.documentElement;
 }
 
+function pageScrolls() {
+  const page = pageScroller();
+  return page.scrollHeight > page.clientHeight + 4;
+}
+
 /**
  * How many pixels lie above, below and beside what a pane shows.
  * @param {Element} pane
@@ -138,14 +143,40 @@ function isTransparent(style) {
   return Number(style.opacity) < 0.06 || style.filter.includes("opacity(0)");
 }
 
+/** @typedef {Map<Element, ReturnType<typeof paintOf>>} Backdrops What lies behind each element, for one reading. */
+
+/** @type {Map<string, number[]>} */
+const paintedColors = new Map();
+
 /**
- * Red, green, blue and alpha, or null for a notation that is left unjudged.
+ * Converts any notation, such as oklch(), by painting a pixel.
  * @param {string} color
  */
+function paintedColor(color) {
+  if (!paintedColors.has(color)) {
+    const pixel = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
+    pixel.fillStyle = color;
+    pixel.fillRect(0, 0, 1, 1);
+    if (paintedColors.size > 1000) paintedColors.clear();
+    paintedColors.set(color, [...pixel.getImageData(0, 0, 1, 1).data].map((level, i) => (i === 3 ? level / 255 : level)));
+  }
+  return paintedColors.get(color);
+}
+
+/** @param {string} color */
 function parseColor(color) {
-  if (!color.startsWith("rgb")) return null;
-  const [red = 0, green = 0, blue = 0, alpha = 1] = color.match(/[\d.]+/g)?.map(Number) ?? [];
+  const [red = 0, green = 0, blue = 0, alpha = 1] = (color.startsWith("rgb") ? color.match(/[\d.]+/g)?.map(Number) : paintedColor(color)) ?? [];
   return { red, green, blue, alpha };
+}
+
+/**
+ * True if an element's own text is large enough, and stands out enough, to be read.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Backdrops} backdrops
+ */
+function isLegible(element, style, backdrops) {
+  return parseFloat(style.fontSize) >= 4 && !hidesCharacters(style) && !blendsIn(element, style, backdrops);
 }
 
 /**
@@ -156,19 +187,19 @@ function paintOf(element) {
   const style = getComputedStyle(element);
   if (style.backgroundImage !== "none" || element.matches("img,video,canvas,svg,iframe")) return null;
   const color = parseColor(style.backgroundColor);
-  if (color?.alpha === 0) return undefined;
-  return color && color.alpha > 0.9 ? color : null;
+  if (color.alpha === 0) return undefined;
+  return color.alpha > 0.9 ? color : null;
 }
 
 /**
  * True if text has the colour of what lies behind it.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
- * @param {Map<Element, ReturnType<typeof paintOf>>} backdrops
+ * @param {Backdrops} backdrops
  */
 function blendsIn(element, style, backdrops) {
   const ink = parseColor(style.webkitTextFillColor);
-  if (!ink || element instanceof SVGElement) return false;
+  if (element instanceof SVGElement) return false;
   /** @param {ReturnType<typeof paintOf>} paint */
   const hides = (paint) => {
     if (paint === null) return false;

@@ -18,7 +18,7 @@ function placeOf(element, style, box, outer) {
   if (level) return { ...outer, kind: "heading", level };
   if (element.localName === "pre") return { ...outer, kind: "code" };
   if (element.matches("[role=alert],[role=status],output")) return { ...outer, kind: "status" };
-  if (element.localName === "li" && outer.kind !== "status") return { ...outer, kind: "item", level: outer.kind === "item" ? (outer.level ?? 0) + 1 : 0 };
+  if (element.localName === "li" && outer.kind !== "status") return { ...outer, kind: "item", level: outer.kind === "item" ? (outer.level ?? 0) + 1 : 0, number: 0 };
   return outer;
 }
 
@@ -105,6 +105,7 @@ function markingOf(element, hint, box) {
  * @returns {Box}
  */
 function drawnBox(element) {
+  if (element instanceof HTMLAreaElement) return areaBox(element);
   const own = boxOf(element);
   const range = new Range();
   range.selectNodeContents(element);
@@ -119,6 +120,27 @@ function drawnBox(element) {
     return [left, top, left + (parseFloat(style.width) || 0), top + (parseFloat(style.height) || 0)];
   }
   return own;
+}
+
+/** @param {Element} area */
+function imageOf(area) {
+  return scopeOf(area).querySelector(`img[usemap="#${CSS.escape(area.closest("map")?.name ?? "")}"]`);
+}
+
+/**
+ * The box around one area of an image map.
+ * @param {HTMLAreaElement} area
+ * @returns {Box}
+ */
+function areaBox(area) {
+  const image = imageOf(area);
+  const whole = boxOf(image ?? area);
+  const numbers = area.coords.match(/-?[\d.]+/g)?.map(Number) ?? [];
+  if (!image?.checkVisibility() || numbers.length < 3) return whole;
+  const [x = 0, y = 0, radius = 0] = numbers;
+  const corners = numbers.length === 3 ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs, ys] = [corners.filter((_, i) => i % 2 === 0), corners.filter((_, i) => i % 2 === 1)];
+  return [whole[0] + Math.min(...xs), whole[1] + Math.min(...ys), whole[0] + Math.max(...xs), whole[1] + Math.max(...ys)];
 }
 
 /**
@@ -178,7 +200,7 @@ function textInView(node, view) {
   };
   const start = offsetAt(view[1]);
   const text = node.data.slice(start);
-  return shorten(start ? text.replace(/^[\x21-\x7e]*[\d -]*/, "…") : text, offsetAt(view[3]) - start + 200);
+  return shorten(start ? text.replace(/^[\udc00-\udfff]?[\x21-\x7e]*[\d -]*/, "…") : text, offsetAt(view[3]) - start + 200);
 }
 
 /**

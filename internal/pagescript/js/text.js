@@ -17,7 +17,7 @@ function squeeze(text) {
  */
 function shorten(text, limit) {
   if (text.length <= limit) return text;
-  const head = text.slice(0, limit).replace(/[\x21-\x7e]*$/, "").replace(/[\d -]*$/, "");
+  const head = text.slice(0, limit).replace(/[\x21-\x7e]*$/, "").replace(/[\d -]*$|[\ud800-\udbff]$/, "");
   return head + "\u2060…";
 }
 
@@ -36,9 +36,9 @@ function hidesCharacters(style) {
  * the limit, so that the caller can tell that there is more.
  * @param {Element} element
  * @param {number} limit
- * @param {{spoken?: boolean, hidden?: boolean, lines?: boolean}} [options]
+ * @param {{spoken?: boolean, hidden?: boolean, lines?: boolean, backdrops?: Backdrops}} [options]
  *   spoken adds what only a screen reader gets; hidden reads undisplayed elements too;
- *   lines keeps blocks on lines of their own.
+ *   lines keeps blocks on lines of their own; backdrops leaves out what is in place but cannot be made out.
  */
 function textOf(element, limit, options = {}) {
   let text = "";
@@ -60,6 +60,7 @@ function textOf(element, limit, options = {}) {
     }
     const style = getComputedStyle(child);
     if (hidesCharacters(style) || (!options.hidden && (style.display === "none" || style.visibility === "hidden"))) return;
+    if (options.backdrops && (isTransparent(style) || (!child.firstElementChild && child.firstChild && !isLegible(child, style, options.backdrops)))) return;
     const gap = style.display === "inline" && child.localName !== "br" ? "" : options.lines ? "\n" : " ";
     const label = options.spoken && (attribute(child, "aria-label") || (child.localName === "img" && attribute(child, "alt")));
     if (!text.endsWith(gap)) text += gap;
@@ -116,9 +117,23 @@ function rowOf(control, texts = new Map()) {
   for (const row of declared.length ? declared : ancestors.slice(1, 6).filter(isRepeated)) {
     const text = read(row);
     if (text.length > ROW_TEXT_LIMIT) break;
-    if (text !== own || row === control) return { text, lead: withoutDigits(text).split(" ", 1)[0] ?? "" };
+    if (text !== own || row === control) return { text, lead: leadOf(row, text) };
   }
   return { text: "", lead: "" };
+}
+
+/**
+ * A row's first run of words. Its later parts often change under the pointer.
+ * @param {Element} row
+ * @param {string} text
+ */
+function leadOf(row, text) {
+  const nodes = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+  for (let steps = 0; steps < 30 && nodes.nextNode(); steps++) {
+    const words = squeeze(nodes.currentNode.nodeValue?.slice(0, 200) ?? "");
+    if (/\p{L}/u.test(words) && text.includes(words)) return withoutDigits(words);
+  }
+  return withoutDigits(text).split(" ", 1)[0] ?? "";
 }
 
 /** @param {string} text */

@@ -31,8 +31,10 @@ class Walk {
   writers = new Set();
   /** @type {Map<Element, string>} */
   rows = new Map();
-  /** @type {Map<Element, ReturnType<typeof paintOf>>} */
+  /** @type {Backdrops} */
   backdrops = new Map();
+  /** @type {Map<Element, number>} */
+  nextNumbers = new Map();
   range = new Range();
   items = 0;
 
@@ -48,7 +50,10 @@ class Walk {
   run(root) {
     const bounds = { reach: root === document.documentElement ? pageReach() : EVERYWHERE, view: this.view };
     if (this.request.page) this.listenerRoots.push(root);
-    this.element(root, { bounds, anchored: bounds, place: {}, joined: "", cursor: "", transparent: false, muted: false, rooted: !!this.request.page, depth: 0 });
+    /** @type {Setting} */
+    const setting = { bounds, anchored: bounds, place: {}, joined: "", cursor: "", transparent: false, muted: false, rooted: !!this.request.page, depth: 0 };
+    if (this.request.view && !this.request.page && pageScrolls()) this.pane(root, this.view, setting);
+    this.element(root, setting);
     this.lines.end();
     this.lines.muteRepeatedLabels();
   }
@@ -83,14 +88,15 @@ class Walk {
     const style = getComputedStyle(element);
     const display = style.display;
     if (tag === "input" && this.standIn(/** @type {HTMLInputElement} */ (element), outer)) return;
-    if (display === "none" || isClippedAway(style)) return;
+    if ((display === "none" && tag !== "area") || isClippedAway(style)) return;
     if (tag === "br") return outer.joined ? this.lines.space() : this.lines.end();
 
     const setting = this.enter(element, style, box, outer);
     const entry = entryOf(element);
     const inline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
     const ownLine = setting.place.layer !== outer.place.layer || element.matches(FRAMES);
-    const standsOut = setting.place.kind === "heading" && outer.place.kind !== "heading" || setting.joined === "row";
+    const nested = tag === "li" && outer.place.kind === "item" && display === "list-item";
+    const standsOut = (setting.place.kind === "heading" && outer.place.kind !== "heading") || setting.joined === "row" || nested;
     const breaks = ownLine || (outer.joined !== "row" && (standsOut || (entry && entry !== "toggle") || (!inline && !outer.joined)));
     const separate = () => (breaks ? this.lines.end() : display !== "inline" && display !== "contents" && this.lines.space());
     separate();
@@ -127,6 +133,7 @@ class Walk {
     setting.place = placeOf(element, style, box, outer.place);
     if (!outer.joined && isItem(element, height, outer.place)) setting.place = { ...setting.place, item: ++this.items };
     if (setting.place.layer !== outer.place.layer) setting.joined = "";
+    if (this.request.page && element.localName === "li" && setting.place.kind === "item") setting.place.number = this.numberOf(element, style);
     const isRow = outer.joined !== "row" && isTableRow(element, height);
     if (isRow) {
       setting.joined = "row";
@@ -139,6 +146,19 @@ class Walk {
       setting.bounds = { reach: setting.bounds.reach, view: EVERYWHERE };
     }
     return setting;
+  }
+
+  /**
+   * The number that is drawn before a list item, or 0.
+   * @param {Element} item
+   * @param {CSSStyleDeclaration} style
+   */
+  numberOf(item, style) {
+    const list = item.parentElement;
+    if (!(list instanceof HTMLOListElement) || style.listStyleType === "none") return 0;
+    const number = Number(item.getAttribute("value")) || (this.nextNumbers.get(list) ?? (list.reversed && !list.hasAttribute("start") ? list.childElementCount : list.start));
+    this.nextNumbers.set(list, number + (list.reversed ? -1 : 1));
+    return Math.trunc(number) % 1e9;
   }
 
   /**
@@ -184,7 +204,7 @@ class Walk {
    * @param {Setting} setting
    */
   control(element, drawn, box, setting) {
-    const control = describe(element, { rows: this.rows, allOptions: this.request.allOptions });
+    const control = describe(element, { rows: this.rows, backdrops: this.backdrops, allOptions: this.request.allOptions });
     if (this.request.geometry) control.box = box;
     if (isField(element)) this.fields.push(element);
     this.targets.set(drawn, control);
@@ -212,7 +232,7 @@ class Walk {
    * @param {Setting} setting
    */
   pane(element, box, setting) {
-    const { above, below, beside } = extentOf(element);
+    const { above, below, beside } = extentOf(element === document.documentElement ? pageScroller() : element);
     const control = this.control(element, element, box, setting);
     this.targets.delete(element);
     control.states.push(...Object.entries({ above, below, beside }).flatMap(([side, more]) => (more ? `more-${side}` : [])));
@@ -255,7 +275,7 @@ class Walk {
       } else if (child instanceof Text && !/\S/.test(child.data) && setting.place.kind !== "code") {
         this.lines.space();
       } else if (child instanceof Text) {
-        legible ??= shown && !setting.transparent && parseFloat(style.fontSize) >= 4 && !hidesCharacters(style) && !blendsIn(element, style, this.backdrops);
+        legible ??= shown && !setting.transparent && isLegible(element, style, this.backdrops);
         if (legible) this.text(child, element, setting);
       }
     }
