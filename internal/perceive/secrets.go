@@ -2,6 +2,8 @@ package perceive
 
 import (
 	"cmp"
+	"context"
+	"slices"
 	"strings"
 
 	"polder/internal/browser"
@@ -33,6 +35,15 @@ func (r *Reader) Classify(ref view.Ref, field sensitive.Field) sensitive.Kind {
 		r.kinds = map[view.Ref]sensitive.Kind{}
 	}
 	r.kinds[ref] = kind
+	r.Learn(kind, field)
+	return kind
+}
+
+// Learn has the value of a field of that kind removed wherever it is echoed.
+func (r *Reader) Learn(kind sensitive.Kind, field sensitive.Field) {
+	if kind == sensitive.None {
+		return
+	}
 	if kind != sensitive.CardExpiry && field.Tag != "select" {
 		r.Secrets.Learn(field.Value)
 		r.Secrets.Learn(field.Run)
@@ -40,7 +51,15 @@ func (r *Reader) Classify(ref view.Ref, field sensitive.Field) sensitive.Kind {
 	if len(field.Value) < sensitive.MinSecretLength {
 		r.Secrets.LearnName(field.Name)
 	}
-	return kind
+}
+
+// SecretWithin reports whether a field inside an element is sensitive, or has a secret in its text.
+func (r *Reader) SecretWithin(ctx context.Context, document *browser.Document, node int) (bool, error) {
+	var fields []scriptField
+	err := document.Call(ctx, &fields, "fieldsWithin", node)
+	return slices.ContainsFunc(fields, func(field scriptField) bool {
+		return r.Classify(view.Ref{Document: document.Serial, Node: field.ID}, field.Facts) != sensitive.None || r.HoldsSecret(field.Facts)
+	}), err
 }
 
 // HoldsSecret reports whether a field's value has a secret in it, as an ordinary

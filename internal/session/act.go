@@ -200,7 +200,7 @@ func (c *call) perform(ctx context.Context, s *step, isFirst bool) (reached bool
 		c.tab.approval = approval{category: s.verdict.Category, at: time.Now()}
 	}
 	if s.changesSecret() {
-		c.tab.veil.draw()
+		c.tab.drawVeil()
 	}
 	return true, c.explainGesture(s, err)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"polder/internal/credential"
 	"polder/internal/gesture"
@@ -26,11 +27,16 @@ func (c *call) typesCredential(s *step, ref CredentialRef) error {
 	if err != nil {
 		return err
 	}
+	// A page could show the part that fitted, and a line break could send its form.
+	limit := s.target.Field.MaxLength
+	if strings.ContainsAny(value.Text, "\r\n") || limit > 1 && len(utf16.Encode([]rune(value.Text))) > limit {
+		return notAccepted(s, "cannot take the credential whole, so nothing was typed").WithFix("Call hand_over so that the operator types it.")
+	}
 	s.foreignForm = foreignTarget(s.target.FormTargets, site)
 	s.do = func(ctx context.Context) error {
 		c.entry.Credential = strings.TrimSpace(c.entry.Credential + " " + value.Name + ":" + string(ref.Key))
 		if ref.Key != credential.Username {
-			c.reader.Secrets.Learn(value.Text)
+			c.reader.Secrets.Keep(value.Text)
 		}
 		if err := s.target.Reach(ctx); err != nil {
 			return err

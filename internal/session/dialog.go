@@ -27,10 +27,7 @@ func (c *call) describeDialog(dialog *browser.Dialog) {
 	if !c.browser.Access(c.tab.siteOf(dialog)).Readable() {
 		return
 	}
-	message := c.reader.Clean(dialog.Message)
-	if c.tab.veil.drawn {
-		message = withoutKeys(message)
-	}
+	message := c.tab.veil.screen(c.reader.Clean(dialog.Message))
 	c.reply.Note(dialog.Type + " " + view.Quote(view.Shorten(message, 900)))
 }
 

@@ -8,7 +8,6 @@ import (
 	"polder/internal/browser"
 	"polder/internal/gate"
 	"polder/internal/gesture"
-	"polder/internal/sensitive"
 )
 
 func (c *call) pressKey() error {
@@ -24,6 +23,9 @@ func (c *call) pressKey() error {
 		}
 		s.key = key.String()
 		s.do = func(ctx context.Context) error { return s.target.Press(ctx, key) }
+		if err := c.checkKey(s, key); err != nil {
+			return nil, err
+		}
 		if err := s.presses(key); err != nil {
 			return nil, err
 		}
@@ -60,8 +62,6 @@ func (s *step) presses(key gesture.Key) error {
 	leaves := key.Name == "Tab" || key.Name == "Escape"
 	takesText := entry == gesture.Text || entry == gesture.Editor || entry == gesture.Picked
 	switch {
-	case s.secret != sensitive.None && !leaves && name != "Enter":
-		return secretRefused(s, "only Tab, Enter and Escape are pressed in it").WithFix("Use fill with credential_ref, or call hand_over.")
 	case entry == gesture.Select && !leaves && key.Name != "Enter":
 		return unsupported(s, "is a native list, which would act on every option that a key passes").WithFix("Use select_option.")
 	case s.target.Control.Role == "radio" && strings.HasPrefix(key.Name, "Arrow"):

@@ -185,7 +185,7 @@ func (c *call) checkArrival(before browser.State, stopped *origin.Origin) error 
 		c.tab.seen.document = 0
 		return nil
 	}
-	c.tab.veil.drawn = c.args.History != "" && c.tab.veil.hid(state.Address)
+	c.tab.veil.arrive(state, c.args.History != "")
 	switch {
 	case state.Origin.IsZero() && state.Failure != "":
 		return loadFailed(state.Failure)

@@ -10,7 +10,6 @@ import (
 	"polder/internal/gesture"
 	"polder/internal/origin"
 	"polder/internal/perceive"
-	"polder/internal/refusal"
 	"polder/internal/sensitive"
 )
 
@@ -88,10 +87,8 @@ func (c *call) drag() error {
 		if err != nil {
 			return nil, err
 		}
-		for _, end := range []*step{s, onto} {
-			if end.secret != sensitive.None {
-				return nil, secretRefused(end, "nothing is dragged out of it or into it")
-			}
+		if err := c.checkDrag(s, onto); err != nil {
+			return nil, err
 		}
 		if err := c.checkChangeable(onto.site); err != nil {
 			return nil, err
@@ -153,8 +150,4 @@ func (c *call) scroll() error {
 	c.expectsNoChange = true
 	c.report(c.tab.Settle(c.ctx, since, document), true)
 	return nil
-}
-
-func secretRefused(s *step, consequence string) *refusal.Error {
-	return refusal.New(refusal.SensitiveValueRefused, "%s is a sensitive field (%s): %s", s.name(), strings.ReplaceAll(string(s.secret), "_", " "), consequence)
 }

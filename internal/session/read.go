@@ -87,7 +87,7 @@ func (c *call) page() (*browser.Document, error) {
 		c.tab.counted = document.Serial
 		c.usage.pages.used++
 	}
-	return document, nil
+	return document, c.restoreVeil(document)
 }
 
 // onPage runs work on the top document, and again on its successor if it is replaced meanwhile.
@@ -124,12 +124,12 @@ func (c *call) readDocument(document *browser.Document, request perceive.Request
 
 // readWithPicture returns a nil picture if none can be given safely.
 func (c *call) readWithPicture() (reading *perceive.Reading, picture *capture.Picture, err error) {
-	if c.tab.veil.drawn {
-		reading, err = c.read(perceive.Request{})
-		return reading, nil, err
-	}
 	err = c.onPage(func(document *browser.Document) error {
-		reading, picture, err = c.reader.Picture(c.ctx, document)
+		if c.tab.veil.drawn {
+			reading, err = c.readDocument(document, perceive.Request{})
+		} else {
+			reading, picture, err = c.reader.Picture(c.ctx, document)
+		}
 		return err
 	})
 	return reading, picture, err

@@ -150,9 +150,7 @@ func (c *call) inspect(s *step, document *browser.Document, node int, key string
 		return err
 	}
 	control := &s.target.Control
-	if s.target.Field != nil {
-		s.secret = c.reader.Classify(view.Ref{Document: document.Serial, Node: node}, *s.target.Field)
-	}
+	c.classify(s)
 	// Gestures need the value as it is, and only the exit may show any of it.
 	screened := *control
 	c.reader.Screen(document, &screened)

@@ -178,7 +178,7 @@ func (c *call) listTabs() error {
 			add(state.Loading, "loading")
 			add(state.Crashed, "crashed")
 			if readable && listing.Title != "" {
-				c.reply.Note(listing.ID + " " + view.Quote(view.Shorten(c.reader.Clean(listing.Title), 80)))
+				c.reply.Note(listing.ID + " " + view.Quote(view.Shorten(c.track(listing.Tab).veil.screen(c.reader.Clean(listing.Title)), 80)))
 			}
 		}
 		c.reply.Server.Tabs = append(c.reply.Server.Tabs, line)

@@ -85,6 +85,7 @@ async function aim(id, force) {
 async function centre({ id, seal, strict }) {
   const control = elementOf(id);
   if (strict && sealOf(control, strict) !== seal) throw new Error("polder:gone");
+  refuseTextDrops();
   control.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   await nextFrame();
   return { point: pointsOn(control)[0] };

@@ -11,6 +11,7 @@ function asJSON(run) {
 const valued = {
   identity: () => ({ url: location.href, origin }),
   read, endWatch, adopt,
+  fieldsWithin, veil,
   inspect, linkTo, focused,
   aim, centre, throughFrame, scrollPane,
   guardPointer, guardAround, pointerCame, guardKeys, endGuard,

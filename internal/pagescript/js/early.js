@@ -9,6 +9,8 @@
  * @property {WeakSet<Node>} passwords Inputs that once had type=password.
  * @property {Set<HTMLInputElement>} recentPasswords The last few, held even once the page has removed them.
  * @property {(input: HTMLInputElement) => void} notePassword
+ * @property {boolean} veiled The document may show a new secret.
+ * @property {boolean} restored It has come back from the back-forward cache.
  * @property {(root: Node) => void} watchTypes
  */
 
@@ -25,6 +27,8 @@ const early = (/** @type {{polderEarly?: Early}} */ (globalThis).polderEarly ??=
     pointerMoved: false,
     muted: null,
     passwords: new WeakSet(),
+    veiled: false,
+    restored: false,
     recentPasswords: new Set(),
     notePassword: (input) => {
       state.passwords.add(input);
@@ -33,6 +37,7 @@ const early = (/** @type {{polderEarly?: Early}} */ (globalThis).polderEarly ??=
     watchTypes: (root) => types.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true }),
   };
   state.watchTypes(document);
+  addEventListener("pageshow", (event) => (state.restored ||= event.persisted));
   // The operator may type a password, and show it, before the server first reads the page.
   addEventListener("input", (event) => {
     const input = event.composedPath()[0];

@@ -89,7 +89,7 @@ function guardKeys({ id, seal, strict }, counted) {
     if (event instanceof MouseEvent) return true;
     // Undo reaches back into other fields, whatever has the focus.
     const target = event.composedPath()[0];
-    const elsewhere = event.type === "beforeinput" && target instanceof Element && !holds(control, target) && !holds(target, control);
+    const elsewhere = event.type === "beforeinput" && target instanceof Element && (control === document.body ? target !== control : !holds(control, target) && !holds(target, control));
     if (event.type === "keyup" && delivery.began) return true;
     if (!hasFocus() || elsewhere) {
       if (event.type === "textInput" || event.type === "keypress") delivery.completed = false;

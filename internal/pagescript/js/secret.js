@@ -1,0 +1,29 @@
+// What keeps gestures and the tab's history from bringing a secret out.
+
+/**
+ * The fields that a key meant for an element could reach: a wrapper may hold the focus in one, or pass it on.
+ * @param {number} id
+ */
+function fieldsWithin(id) {
+  const outer = elementOf(id);
+  // Keys for the body get through only while the body itself has the focus.
+  if (outer === document.body) return [];
+  const inside = [focusedElement(), ...descendants(outer, 400)].filter((inner) => inner !== outer && holds(outer, inner));
+  const forms = new Map();
+  return [...new Set(inside)].flatMap((inner) => (inner && isField(inner) ? { id: idOf(inner), facts: fieldFacts(inner, forms) } : []));
+}
+
+/** For the length of a drag, no field takes what is dropped on it. */
+function refuseTextDrops() {
+  addEventListener("beforeinput", (event) => event.inputType === "insertFromDrop" && event.preventDefault(), { capture: true, signal: AbortSignal.timeout(15000) });
+}
+
+/**
+ * Tells whether the document was ever veiled, and whether history brought it.
+ * @param {boolean} drawn Marks it as veiled from now on.
+ */
+function veil(drawn) {
+  early.veiled ||= drawn;
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return { veiled: early.veiled, fromHistory: early.restored || arrival?.type !== "navigate" };
+}

@@ -1,0 +1,123 @@
+package secrets
+
+import (
+	"flag"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"polder/internal/credential"
+	"polder/tests/rig"
+)
+
+// A browser does not replay exactly, so shrinking would mislead: a seed names a run instead.
+var (
+	walkSeed  = flag.Uint64("walk.seed", 0, "the seed of the random calls; 0 draws one")
+	walkCalls = flag.Int("walk.calls", 120, "how many random calls to make")
+)
+
+// trap is a page that does all it can with a typed and a found secret, short of disguising them.
+func (s *scene) trap(found string) string {
+	var buttons strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(echoes)) {
+		buttons.WriteString(`<button type=button onclick='out.replaceChildren(); for (const v of [pw.value || key.value]) { ` + echoes[name] + ` }'>` + name + `</button>`)
+	}
+	next := s.web.Page(ink + `<p class=secret id=out></p><button onclick=history.back()>Back</button><script>out.textContent = location.search</script>`)
+	return ink + `<form action=` + next + `><label>Password <input id=pw name=a type=password class=secret></label>
+		<label>API key <input id=key name=b class=secret value="` + found + `"></label>
+		<label>Town <input id=town name=c maxlength=9></label><label>Notes <textarea name=d></textarea></label>
+		<button type=button onclick='pw.type = pw.type == "text" ? "password" : "text"'>Show</button>
+		<button type=button onclick='pw.value = ""'>Clear</button><button>Next</button>
+		<button type=button>Delete account</button>` + buttons.String() + `</form><div id=out class=secret onclick=""></div>`
+}
+
+// randomSecret is two words of letters that no page or result has in a row.
+func randomSecret(random *rand.Rand) string {
+	secret := []byte("............ ............")
+	for i := range secret {
+		if secret[i] == '.' {
+			secret[i] = "qxzjwQXZJW"[random.IntN(10)]
+		}
+	}
+	return string(secret)
+}
+
+func TestAPlantedSecretSurvivesRandomCalls(t *testing.T) {
+	s := newScene(t)
+	seed := *walkSeed
+	if seed == 0 {
+		seed = rand.Uint64()
+	}
+	t.Logf("-walk.seed=%d", seed)
+	random := rand.New(rand.NewPCG(seed, 0))
+	typed, found := randomSecret(random), randomSecret(random)
+	var pieces []string
+	for word := range strings.FieldsSeq(strings.ToLower(typed + " " + found)) {
+		pieces = append(pieces, word[:6], word[3:9], word[6:])
+	}
+	s.store(s.shop, credential.Credential{Password: typed})
+	address := s.shop + s.web.Page(s.trap(found))
+
+	var marks []int
+	call := func(tool string, args rig.Args) rig.Reply {
+		r := s.Call(tool, args)
+		t.Log(tool, args, r.Code())
+		text := strings.ToLower(r.Text)
+		if slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) }) || r.Image != nil && inked(t, r.Image) > 0 {
+			t.Fatalf("%q or %q shows in this result or its image: %s", typed, found, r.Text)
+		}
+		for _, element := range r.Page.Elements {
+			marks = append(marks, element.Mark)
+		}
+		return r
+	}
+	for i := range *walkCalls {
+		if i%30 == 0 {
+			marks = nil
+			r := call("navigate", rig.Args{"url": address})
+			call("fill", from(r.Mark("Password"), "password"))
+			// Half of all gestures go to the fields.
+			marks = append(marks, slices.Repeat(marks[:4], 6)...)
+		}
+		for r := call(randomCall(random, marks)); r.Server.DialogOpen; {
+			r = call("handle_dialog", rig.Args{"accept": random.IntN(2) == 0})
+		}
+	}
+	call("navigate", rig.Args{"url": address})
+	call("save_evidence", rig.Args{"label": "the end"})
+	if s.wantNoTrace(pieces...) == 0 {
+		t.Error("no evidence image was there to check")
+	}
+}
+
+func randomCall(random *rand.Rand, marks []int) (tool string, args rig.Args) {
+	oneOf := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	mark, other := marks[random.IntN(len(marks))], marks[random.IntN(len(marks))]
+	key := oneOf("Backspace", "Delete", "Tab", "Shift+Tab", "Shift+ArrowLeft", "Shift+Home", "Control+a", "Control+z", "Control+Backspace", "Space", "b", "End", "Enter")
+	calls := []struct {
+		tool string
+		args rig.Args
+	}{
+		{"click", rig.Args{"mark": mark}},
+		{"click", rig.Args{"mark": mark}},
+		{"click", rig.Args{"mark": mark}},
+		{"click", rig.Args{"mark": mark, "count": 2}},
+		{"press_key", rig.Args{"key": key}},
+		{"press_key", rig.Args{"key": key, "mark": mark}},
+		{"drag", rig.Args{"mark": mark, "to_mark": other}},
+		{"hover", rig.Args{"mark": mark}},
+		{"fill", rig.Args{"mark": mark, "text": oneOf("", "Leiden")}},
+		{"fill", from(mark, "password")},
+		{"select_option", rig.Args{"mark": mark, "option": "none"}},
+		{"observe", rig.Args{"scope": oneOf("view", "page")}},
+		{"observe", nil},
+		{"read_text", rig.Args{"mark": mark}},
+		{"find", rig.Args{"text": oneOf("q", "x", "typed", "withheld")}},
+		{"save_evidence", rig.Args{"label": "a look"}},
+		{oneOf("read_text", "list_tabs", "status"), nil},
+	}
+	chosen := calls[random.IntN(len(calls))]
+	return chosen.tool, chosen.args
+}

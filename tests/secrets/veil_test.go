@@ -1,0 +1,76 @@
+package secrets
+
+import (
+	"testing"
+
+	"polder/internal/refusal"
+	"polder/tests/rig"
+)
+
+// Neither can be known for a secret by its looks: the first has no digit, and the second is short.
+var newKeys = []string{"plum orchard velvet", "k7q2"}
+
+const newKeyPage = `<title>Key k7q2 made</title><p role=status>Your key was replaced by k7q2.</p>
+	<p role=alert>Write this down: plum orchard velvet</p><p class=secret>plum orchard velvet</p><p class=secret>zq81-hw93-xk27</p>`
+
+func (s *scene) wantVeiled(first rig.Reply) {
+	s.t.Helper()
+	first.Omits(newKeys...).Says("only its title and status messages")
+	seen := s.Do("observe", nil).Omits(newKeys...).Says("Your key was replaced")
+	if seen.Image != nil || len(seen.Page.Elements) > 0 {
+		s.t.Errorf("a veiled page gave an image or controls: %s", seen.Text)
+	}
+	s.Do("read_text", nil).Omits(newKeys...)
+	s.Do("find", rig.Args{"text": "orchard"}).Omits(newKeys...).Says("0 matches")
+	s.Do("list_tabs", nil).Omits(newKeys...)
+	s.Refused(refusal.CaptureUnavailable, "save_evidence", rig.Args{"label": "the page"})
+}
+
+func TestThePageAfterAChangeOfSecretIsVeiledEvenWhenItComesBack(t *testing.T) {
+	s := newScene(t)
+	for _, keepsOutOfCache := range []string{"", `<script>onunload = () => {}; navigator.locks?.request("a", () => new Promise(() => {}))</script>`} {
+		r := s.open(`<form action=` + s.web.Page(ink+newKeyPage+keepsOutOfCache) + `><button>Regenerate API key</button></form>`)
+		s.wantVeiled(s.Click(r.Mark("Regenerate API key")))
+
+		later := s.open(ink + `<h1>Settings</h1><p class=secret>zq81-hw93-xk27</p><button onclick=history.back()>Back</button>`).Says("Settings").Omits("zq81")
+		s.wantMasked()
+		s.wantVeiled(s.Click(later.Mark("Back")))
+		s.Do("navigate", rig.Args{"history": "forward"}).Says("Settings")
+		s.wantVeiled(s.Do("navigate", rig.Args{"history": "back"}))
+	}
+	s.wantNoTrace(append(newKeys, "zq81")...)
+}
+
+func TestTheVeilHoldsWithinOneDocumentUntilItIsLoadedAgain(t *testing.T) {
+	s := newScene(t)
+	address := s.shop + s.web.Page(ink+`<div id=out draggable=true>Keys</div><label>Town <input></label><template id=made>`+newKeyPage+`</template>
+		<button onclick="out.append(made.content); history.pushState(0, '', '?made')">Regenerate API key</button>`)
+	r := s.Go(address)
+	s.wantVeiled(s.Click(r.Mark("Regenerate API key")))
+	s.wantVeiled(s.Go(address + "?made#anchor"))
+	s.wantVeiled(s.Do("navigate", rig.Args{"history": "back"}))
+	s.Call("read_text", rig.Args{"mark": r.Mark("Keys")}).Omits(newKeys...)
+	s.Go(address)
+	s.wantMasked().Element("Town")
+}
+
+func TestADialogOrPopupAfterAChangeOfSecretIsVeiledToo(t *testing.T) {
+	s := newScene(t)
+	r := s.open(`<button onclick="alert('Your new key: plum orchard velvet')">Regenerate API key</button>`)
+	s.Click(r.Mark("Regenerate API key")).Says("Your new key").Omits(newKeys...)
+	s.Do("handle_dialog", rig.Args{"accept": true})
+
+	r = s.open(`<button onclick="window.open('` + s.web.Page(ink+newKeyPage) + `')">Generate new recovery codes</button>`)
+	s.Click(r.Mark("Generate new recovery codes"))
+	var tabs rig.Reply
+	rig.Eventually(t, "the popup", func() bool { tabs = s.Do("list_tabs", nil); return len(tabs.Server.Tabs) == 2 })
+	s.wantVeiled(s.Do("wait", rig.Args{"for": "text", "value": "replaced", "tab_id": tabs.Server.Tabs[1].ID}))
+}
+
+func TestARefusedChangeOfSecretVeilsNothing(t *testing.T) {
+	s := newScene(t)
+	s.refuses.Store(true)
+	r := s.open(`<button>Regenerate API key</button>`)
+	s.Refused(refusal.ConfirmationDenied, "click", rig.Args{"mark": r.Mark("Regenerate API key")})
+	s.wantMasked().Element("Regenerate API key")
+}
