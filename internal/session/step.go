@@ -159,6 +159,9 @@ func (c *call) inspect(s *step, document *browser.Document, node int, key string
 	if c.entry.Role == "" {
 		c.entry.Mark, c.entry.Role, c.entry.Name = s.mark, control.Role, screened.Name
 		c.entry.Origin, c.entry.Address = s.site.String(), s.target.Facts.Page
+		if c.tab.veil.drawn {
+			c.entry.Name, c.entry.Address = "", ""
+		}
 	}
 	return nil
 }

@@ -105,7 +105,7 @@ func TestNoDragTakesASecretApart(t *testing.T) {
 		<label>Notes <textarea id=notes>Use ` + card + ` today</textarea></label>
 		<a href="/reset?token=abcdefghij">Link</a><label>Town <input id=town maxlength=40></label>
 		<div onclick="" style="width: 400px; height: 100px; display: grid; place-items: center; cursor: pointer" aria-label=Box role=button>
-			<input id=inner aria-label=Inner style="width: 390px; height: 70px"></div>`)
+			<span style="position: absolute; left: 0; margin-top: -84px">Drop here</span><a href=/ style="position: absolute; left: 420px">Help</a><input id=inner aria-label=Inner style="width: 390px; height: 70px"></div>`)
 	drag := func(from, onto string) rig.Args { return rig.Args{"mark": r.Mark(from), "to_mark": r.Mark(onto)} }
 	s.Refused(refusal.SensitiveValueRefused, "drag", drag("API key", "Box"))
 	s.Refused(refusal.SensitiveValueRefused, "drag", drag("Notes", "Box"))

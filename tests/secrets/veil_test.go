@@ -43,15 +43,17 @@ func TestThePageAfterAChangeOfSecretIsVeiledEvenWhenItComesBack(t *testing.T) {
 
 func TestTheVeilHoldsWithinOneDocumentUntilItIsLoadedAgain(t *testing.T) {
 	s := newScene(t)
-	address := s.shop + s.web.Page(ink+`<div id=out draggable=true>Keys</div><label>Town <input></label><template id=made>`+newKeyPage+`</template>
-		<button onclick="out.append(made.content); history.pushState(0, '', '?made')">Regenerate API key</button>`)
+	address := s.shop + s.web.Page(ink+`<div id=out></div><p id=keys draggable=true>Keys</p><label>Town <input></label><template id=made>`+newKeyPage+`</template>
+		<button onclick="out.append(made.content); keys.append(' k7q2'); history.pushState(0, '', '?made')">Regenerate API key</button>`)
 	r := s.Go(address)
 	s.wantVeiled(s.Click(r.Mark("Regenerate API key")))
 	s.wantVeiled(s.Go(address + "?made#anchor"))
 	s.wantVeiled(s.Do("navigate", rig.Args{"history": "back"}))
 	s.Call("read_text", rig.Args{"mark": r.Mark("Keys")}).Omits(newKeys...)
+	s.Refused(refusal.SensitiveValueRefused, "drag", rig.Args{"mark": r.Mark("Town"), "to_mark": r.Mark("Regenerate API key")})
 	s.Go(address)
 	s.wantMasked().Element("Town")
+	s.wantNoTrace(newKeys...)
 }
 
 func TestADialogOrPopupAfterAChangeOfSecretIsVeiledToo(t *testing.T) {
