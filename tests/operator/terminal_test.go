@@ -30,14 +30,14 @@ type terminal struct {
 	read int
 }
 
-func onTerminal(t *testing.T, r *rig.Rig, columns uint16, args ...string) *terminal {
+func onTerminal(t *testing.T, cmd *exec.Cmd) *terminal {
 	t.Helper()
-	term := &terminal{t: t, cmd: r.Command("polder", args...)}
+	term := &terminal{t: t, cmd: cmd}
 	// Keeping the far end open keeps its settings readable after the command.
 	keys, tty, err := pty.Open()
 	must(t, err)
 	t.Cleanup(func() { tty.Close(); keys.Close() })
-	must(t, pty.Setsize(keys, &pty.Winsize{Rows: 24, Cols: columns}))
+	must(t, pty.Setsize(keys, &pty.Winsize{Rows: 24, Cols: 80}))
 	term.keys, term.cmd.Stdin, term.cmd.Stdout, term.cmd.Stderr = keys, tty, tty, tty
 	term.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	must(t, term.cmd.Start())
@@ -93,7 +93,7 @@ func TestPasswordGoesFromTheTerminalToGocryptfs(t *testing.T) {
 	r := rig.Bare(t)
 	mountDir := filepath.Join(r.Home, "Vaults", "Polder")
 
-	term := onTerminal(t, r, 80, "create")
+	term := onTerminal(t, r.Command("polder", "create"))
 	term.answer("Password:", password+"\n")
 	term.answer("Repeat:", "something else\n")
 	term.ends(1, "not the same twice")
@@ -101,7 +101,7 @@ func TestPasswordGoesFromTheTerminalToGocryptfs(t *testing.T) {
 		t.Error("the failed attempt left its directory")
 	}
 
-	term = onTerminal(t, r, 80, "create")
+	term = onTerminal(t, r.Command("polder", "create"))
 	term.answer("Password:", password+"\n")
 	term.answer("Repeat:", password+"\n")
 	term.expect("master key")
@@ -130,14 +130,14 @@ func TestOpeningOnATerminal(t *testing.T) {
 	m.MustPolder(t, "create", "--passfile", m.passfile)
 	m.MustPolder(t, "close")
 
-	term := onTerminal(t, m.Rig, 80, "open")
+	term := onTerminal(t, m.Command("polder", "open"))
 	term.answer("Password:", "\x03")
 	term.ends(130, "interrupted")
 	if !term.echoes() {
 		t.Error("the interruption left the terminal without echo")
 	}
 
-	term = onTerminal(t, m.Rig, 80, "open")
+	term = onTerminal(t, m.Command("polder", "open"))
 	term.answer("Password:", "a slip\n")
 	term.answer("Password:", "correct horse\n")
 	term.ends(0, "Vault open")
@@ -149,7 +149,7 @@ func TestColourFollowsTheTerminal(t *testing.T) {
 	r := rig.Bare(t)
 	for setting, coloured := range map[string]bool{"TERM=xterm": true, "NO_COLOR=1": false, "TERM=dumb": false} {
 		r.Env = append(r.Env, "NO_COLOR=", "TERM=xterm", setting)
-		term := onTerminal(t, r, 80, "check")
+		term := onTerminal(t, r.Command("polder", "check"))
 		term.ends(0, "Next:")
 		if got := strings.Contains(term.shown(), "\x1b[32mok"); got != coloured {
 			t.Errorf("with %s, colour is %v:\n%q", setting, got, term.shown())

@@ -84,9 +84,7 @@ func TestManualHasEveryCommandAndFlag(t *testing.T) {
 		}
 	}
 	for name := range manual {
-		if !strings.HasPrefix(name, "session ") {
-			t.Errorf("polder(1) describes %s, which is no command", name)
-		}
+		t.Errorf("polder(1) describes %s, which is no command", name)
 	}
 }
 
