@@ -88,17 +88,17 @@ func (c clues) vagueKind() Kind {
 		said |= beside
 	}
 	switch {
-	case said == 0 && !hasLetters(c.Label) && picturesShortCode(c.Placeholder) && c.nearCard():
+	case !said.Has(anyVague|anyOrdinary) && c.suitsSecurityCode(said) && c.siblings().Has(saysCardNumber):
 		return SecurityCode
 	case said.Has(saysExpiry | saysPeriod):
-		if c.nearCard() && (said.Has(saysExpiry) || !c.around().Has(saysOrdinary) || c.around().Has(saysExpiry)) {
+		if (c.nearCard() || c.siblings().Has(saysCard) && c.siblings().Has(saysCheckCode)) && (said.Has(saysExpiry) || !c.around().Has(saysOrdinary) || c.around().Has(saysExpiry)) {
 			return CardExpiry
 		}
 	case said.Has(saysCode):
 		return c.bareCodeKind(said)
 	case said.Has(saysCard):
 		if said.Has(saysNumber) || c.MaxLength == 4 || c.MaxLength >= 16 && c.MaxLength <= 23 ||
-			c.numeric() && c.siblings().Has(saysSecurityCode|saysCheckCode|saysExpiry) {
+			c.siblings().Has(saysSecurityCode|saysCheckCode|saysExpiry) && (c.numeric() || !c.siblings().Has(saysCardNumber)) {
 			return CardNumber
 		}
 	case said.Has(saysNumber) && c.siblings().Has(saysBank) && !said.Has(saysBank):
@@ -126,6 +126,8 @@ func (c clues) bareCodeKind(said lexicon.Sections) Kind {
 		return APIKey
 	case around.Has(saysOrdinary | saysAddress):
 		return None
+	case c.siblings().Has(saysCardNumber) && !said.Has(saysContact):
+		return SecurityCode
 	case c.numeric() && c.MaxLength >= 4 && c.MaxLength <= 8, len(c.Siblings) == 0:
 		return OneTimeCode
 	}
@@ -137,8 +139,10 @@ func hasLetters(text string) bool { return strings.Trim(lexicon.Words(text), "01
 // fillers stand for digits in a placeholder.
 const fillers = "0123456789xX*•●·_#"
 
-func picturesShortCode(placeholder string) bool {
-	return len([]rune(placeholder)) == 3 && strings.Trim(placeholder, fillers) == ""
+// suitsSecurityCode goes by the shape of a field whose words are not known.
+func (c clues) suitsSecurityCode(said lexicon.Sections) bool {
+	pictured := len([]rune(c.Placeholder)) == 3 && strings.Trim(c.Placeholder, fillers) == ""
+	return said.Has(saysVerification) || (pictured || c.MaxLength == 3 || c.MaxLength == 4) && !readProse(c.Beside).Has(anyOrdinary)
 }
 
 // readExample recognises a placeholder that pictures a card number or an IBAN.
