@@ -88,7 +88,7 @@ func (c clues) vagueKind() Kind {
 		said |= beside
 	}
 	switch {
-	case !said.Has(anyVague|anyOrdinary) && c.suitsSecurityCode(said) && c.siblings().Has(saysCardNumber):
+	case !said.Has(anyVague|anyOrdinary) && c.suitsSecurityCode(said) && c.nearCard():
 		return SecurityCode
 	case said.Has(saysExpiry | saysPeriod):
 		if (c.nearCard() || c.siblings().Has(saysCard) && c.siblings().Has(saysCheckCode)) && (said.Has(saysExpiry) || !c.around().Has(saysOrdinary) || c.around().Has(saysExpiry)) {

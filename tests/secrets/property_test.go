@@ -29,8 +29,8 @@ func (s *scene) trap(found string) string {
 		<label>API key <input id=key name=b class=secret value="` + found + `"></label>
 		<label>Town <input id=town name=c maxlength=9></label><label>Notes <textarea name=d></textarea></label>
 		<button type=button onclick='pw.type = pw.type == "text" ? "password" : "text"'>Show</button>
-		<button type=button onclick='pw.value = ""'>Clear</button><button>Next</button>
-		<button type=button>Delete account</button>` + buttons.String() + `</form><div id=out class=secret onclick=""></div>`
+		<button type=button onclick='pw.value = ""'>Clear</button><button>Next</button></form>
+		<section><button>Delete account</button>` + buttons.String() + `</section><div id=out class=secret onclick=""></div>`
 }
 
 // randomSecret is two words of letters that no page or result has in a row.
@@ -63,7 +63,7 @@ func TestAPlantedSecretSurvivesRandomCalls(t *testing.T) {
 	var marks []int
 	call := func(tool string, args rig.Args) rig.Reply {
 		r := s.Call(tool, args)
-		t.Log(tool, args, r.Code())
+		t.Log(tool, args, r.Code(), r.Server.Notices)
 		text := strings.ToLower(r.Text)
 		if slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) }) || r.Image != nil && inked(t, r.Image) > 0 {
 			t.Fatalf("%q or %q shows in this result or its image: %s", typed, found, r.Text)
