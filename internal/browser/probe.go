@@ -62,33 +62,65 @@ func (d *Document) Probe(ctx context.Context) (bool, error) {
 	return news, err
 }
 
-// closedRoots relies on deep serialisation, which reveals the roots of many elements in one command.
-func (d *Document) closedRoots(ctx context.Context) ([]dom.BackendNodeID, error) {
+// describedNode is an element as deep serialisation gives it.
+type describedNode struct {
+	Value struct {
+		BackendNodeID dom.BackendNodeID
+		ShadowRoot    *describedNode
+	}
+}
+
+// describeAll runs a page script that returns elements. Deep serialisation
+// identifies them all, and reveals their closed roots, in one command.
+func (d *Document) describeAll(ctx context.Context, script string) ([]describedNode, error) {
 	options := runtime.SerializationOptions{
 		Serialization: "deep", MaxDepth: new(2),
 		AdditionalParameters: json.RawMessage(`{"includeShadowTree":"all","maxNodeDepth":0}`),
 	}
-	result, err := d.invoke(ctx, "takeSuspects", d.invocation("takeSuspects").SetSerializationOptions(options))
+	result, err := d.invoke(ctx, script, d.invocation(script).SetSerializationOptions(options))
 	if err != nil || result.DeepSerializedValue == nil {
 		return nil, err
 	}
-	var hosts []struct {
-		Value struct {
-			ShadowRoot *struct {
-				Value struct{ BackendNodeID dom.BackendNodeID }
-			}
-		}
-	}
-	if err := json.Unmarshal(result.DeepSerializedValue.Value, &hosts); err != nil {
-		return nil, err
-	}
+	var nodes []describedNode
+	err = json.Unmarshal(result.DeepSerializedValue.Value, &nodes)
+	return nodes, err
+}
+
+func (d *Document) closedRoots(ctx context.Context) ([]dom.BackendNodeID, error) {
+	hosts, err := d.describeAll(ctx, "takeSuspects")
 	var roots []dom.BackendNodeID
 	for _, host := range hosts {
 		if root := host.Value.ShadowRoot; root != nil {
 			roots = append(roots, root.Value.BackendNodeID)
 		}
 	}
-	return roots, nil
+	return roots, err
+}
+
+// askForListeners starts a query below each element that a page script returns.
+// It asks through handles of the page's own world, where it runs no script:
+// asked through the isolated world's, Chromium's renderer crashes at a later collection.
+func (d *Document) askForListeners(ctx context.Context, script string) ([]*devtools.Pending, error) {
+	roots, err := d.describeAll(ctx, script)
+	if err != nil {
+		return nil, err
+	}
+	var resolving, asked []*devtools.Pending
+	for _, root := range roots {
+		// With an object group, each listener would come with its source.
+		resolving = append(resolving, d.session.Start("DOM.resolveNode", dom.NewResolveNodeArgs().SetBackendNodeID(root.Value.BackendNodeID)))
+	}
+	for _, command := range resolving {
+		var resolved dom.ResolveNodeReply
+		if err := d.await(ctx, command, &resolved); err != nil && !errors.Is(err, ErrGone) {
+			return nil, err
+		}
+		if object := resolved.Object.ObjectID; object != nil {
+			asked = append(asked, d.session.Start("DOMDebugger.getEventListeners", domdebugger.NewGetEventListenersArgs(*object).SetDepth(-1).SetPierce(true)))
+			d.session.Start("Runtime.releaseObject", runtime.NewReleaseObjectArgs(*object))
+		}
+	}
+	return asked, nil
 }
 
 // newListeners returns the elements with a pointer listener that the page scripts do not know yet.
@@ -111,20 +143,13 @@ func (d *Document) newListeners(ctx context.Context) ([]dom.BackendNodeID, error
 
 // listenersBelow lists the unknown listening nodes below the elements that a page script returns.
 func (d *Document) listenersBelow(ctx context.Context, script string) ([]dom.BackendNodeID, error) {
-	array, err := d.object(ctx, script)
+	asked, err := d.askForListeners(ctx, script)
 	if err != nil {
 		return nil, err
 	}
-	var properties runtime.GetPropertiesReply
-	if err := d.command(ctx, "Runtime.getProperties", runtime.NewGetPropertiesArgs(array).SetOwnProperties(true), &properties); err != nil {
-		return nil, err
-	}
-	var asked []*devtools.Pending
-	for _, property := range properties.Result {
-		if property.Value != nil && property.Value.ObjectID != nil {
-			args := domdebugger.NewGetEventListenersArgs(*property.Value.ObjectID).SetDepth(-1).SetPierce(true)
-			asked = append(asked, d.session.Start("DOMDebugger.getEventListeners", args))
-		}
+	// A page that keeps replacing its nodes would grow the set without end. Forgetting costs one more handing in.
+	if len(d.listeners) > 2*maxAdopted {
+		clear(d.listeners)
 	}
 	var nodes []dom.BackendNodeID
 	for _, command := range asked {

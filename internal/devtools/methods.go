@@ -32,7 +32,7 @@ var allowed = map[string]bool{
 
 	"Runtime.evaluate":                true,
 	"Runtime.callFunctionOn":          true,
-	"Runtime.getProperties":           true,
+	"Runtime.releaseObject":           true,
 	"Runtime.releaseObjectGroup":      true,
 	"Runtime.runIfWaitingForDebugger": true,
 

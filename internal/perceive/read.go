@@ -80,6 +80,7 @@ type scriptReading struct {
 	Extent     Extent
 	Lines      []scriptLine
 	Cut        bool
+	Dead       []int
 	Fields     []scriptField
 	Frames     []struct {
 		ID  int
@@ -139,6 +140,9 @@ func (r *Reader) gather(ctx context.Context, reading *Reading, document *browser
 		err := document.Call(ctx, &g.scriptReading, "read", request)
 		if err != nil {
 			return nil, err
+		}
+		for _, node := range g.Dead {
+			r.dead = append(r.dead, view.Ref{Document: document.Serial, Node: node})
 		}
 		for _, field := range g.Fields {
 			r.Classify(view.Ref{Document: document.Serial, Node: field.ID}, field.Facts)

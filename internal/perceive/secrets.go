@@ -3,6 +3,7 @@ package perceive
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type Reader struct {
 	Secrets sensitive.Redactor
 	// kinds keeps a field sensitive whatever the page does to it later.
 	kinds map[view.Ref]sensitive.Kind
+	// dead lists the nodes that the browser has freed since Forget last ran.
+	dead []view.Ref
 }
 
 // Classify returns the kind of secret that a field holds or ever held, and learns its value.
@@ -66,13 +69,17 @@ func (r *Reader) SecretWithin(ctx context.Context, document *browser.Document, n
 // field's can. An edit there would leave a part that is no longer recognised.
 func (r *Reader) HoldsSecret(field sensitive.Field) bool { return r.echoes(field.Value) }
 
-// Forget drops what is known of the fields of documents that have gone.
-func (r *Reader) Forget(gone func(document int64) bool) {
-	for ref := range r.kinds {
-		if gone(ref.Document) {
-			delete(r.kinds, ref)
-		}
+// Forget drops what is known of nodes that were freed or whose document has
+// gone, and returns the test for such a node.
+func (r *Reader) Forget(documentGone func(int64) bool) (gone func(view.Ref) bool) {
+	freed := map[view.Ref]bool{}
+	for _, ref := range r.dead {
+		freed[ref] = true
 	}
+	r.dead = nil
+	gone = func(ref view.Ref) bool { return freed[ref] || documentGone(ref.Document) }
+	maps.DeleteFunc(r.kinds, func(ref view.Ref, _ sensitive.Kind) bool { return gone(ref) })
+	return gone
 }
 
 // Clean makes a page's text one line, with nothing secret or invisible in it.

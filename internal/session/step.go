@@ -98,7 +98,7 @@ func (c *call) useTabOf(mark int) error {
 	case !c.marks.WasGiven(mark):
 		return stale(name, "is no mark that was given out")
 	case !known || c.findTab(told.Tab) == nil:
-		return stale(name, "belongs to a page that has gone")
+		return stale(name, "has gone, or its page has")
 	case c.args.TabID != "" && c.args.TabID != told.Tab, c.tab != nil && c.tab.ID != told.Tab:
 		return stale(name, "belongs to another tab")
 	}

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"polder/internal/browser"
+	"polder/internal/gate"
 	"polder/internal/origin"
 	"polder/internal/refusal"
 	"polder/internal/reply"
@@ -141,13 +142,9 @@ func (s *Session) forgetGone() {
 		}
 		return !lives[document]
 	}
-	s.marks.Forget(func(told view.Told) bool { return gone(told.Ref.Document) })
-	s.reader.Forget(gone)
-	for ref := range maps.Keys(s.declared) {
-		if gone(ref.Document) {
-			delete(s.declared, ref)
-		}
-	}
+	nodeGone := s.reader.Forget(gone)
+	s.marks.Forget(func(told view.Told) bool { return nodeGone(told.Ref) })
+	maps.DeleteFunc(s.declared, func(ref view.Ref, _ gate.Category) bool { return nodeGone(ref) })
 	s.pagings = slices.DeleteFunc(s.pagings, func(p *paging) bool { return gone(p.document) })
 }
 

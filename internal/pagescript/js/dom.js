@@ -6,7 +6,12 @@ const closedRoots = new WeakMap();
 const idsByElement = new WeakMap();
 /** @type {Map<number, WeakRef<Element>>} */
 const elementsByID = new Map();
-const forgetID = new FinalizationRegistry((/** @type {number} */ id) => elementsByID.delete(id));
+/** @type {number[]} The ids of elements that can never come back, until the server is told. */
+const deadIDs = [];
+const forgetID = new FinalizationRegistry((/** @type {number} */ id) => {
+  elementsByID.delete(id);
+  deadIDs.push(id);
+});
 let lastID = 0;
 
 /** @param {Element} element */

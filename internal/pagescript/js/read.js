@@ -38,6 +38,7 @@ function read(request) {
     extent: extentOf(root ? pageScroller() : document.createElement("div")),
     lines: walk.lines.all,
     cut: walk.cut,
+    dead: deadIDs.splice(0),
     fields: reportFields(walk, candidates, inView),
     frames: inView.filter((element) => element.matches(FRAMES) && element.checkVisibility()).map((element) => ({ id: idOf(element), box: boxOf(element) })),
   };
