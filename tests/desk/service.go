@@ -78,3 +78,15 @@ func (d *Desk) program(s Service) string {
 }
 
 const menuChoice = "menu-choice"
+
+// KillBus ends the session bus without warning.
+func (d *Desk) KillBus() {
+	d.t.Helper()
+	var pid uint32
+	if err := d.conn.BusObject().Call("org.freedesktop.DBus.GetConnectionUnixProcessID", 0, "org.freedesktop.DBus").Store(&pid); err != nil {
+		d.t.Fatal(err)
+	}
+	if err := syscall.Kill(int(pid), syscall.SIGKILL); err != nil {
+		d.t.Fatal(err)
+	}
+}

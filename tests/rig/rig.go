@@ -103,16 +103,17 @@ func Start(t testing.TB, browserFlags ...string) *Rig {
 // Up runs `polder start` for a temporary vault and a headless browser. Called
 // again, it restarts whatever has stopped.
 func (r *Rig) Up(browserFlags ...string) error {
-	return r.start("--headless", browserFlags)
+	return r.StartWith([]string{"--temporary", "--headless"}, browserFlags...)
 }
 
 // UpWithWindow is Up with a visible browser, on the display given in Env.
 func (r *Rig) UpWithWindow(browserFlags ...string) error {
-	return r.start("--headless=false", browserFlags)
+	return r.StartWith([]string{"--temporary"}, browserFlags...)
 }
 
-func (r *Rig) start(mode string, browserFlags []string) error {
-	if err := r.Polder(slices.Concat([]string{"start", "--temporary", mode, "--"}, BrowserFlags(), browserFlags)...).Err(); err != nil {
+// StartWith runs `polder start` with flags of the test's choice.
+func (r *Rig) StartWith(flags []string, browserFlags ...string) error {
+	if err := r.Polder(slices.Concat([]string{"start"}, flags, []string{"--"}, BrowserFlags(), browserFlags)...).Err(); err != nil {
 		return err
 	}
 	p, err := profile.Load(r.ProfilePath)

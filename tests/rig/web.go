@@ -81,3 +81,10 @@ func (w *Web) Reports() []string {
 	}
 	return texts
 }
+
+// Forget drops the requests received so far.
+func (w *Web) Forget() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.received = nil
+}
