@@ -14,6 +14,7 @@ import (
 	"github.com/mafredri/cdp/protocol/target"
 
 	"polder/internal/devtools"
+	"polder/internal/newtab"
 	"polder/internal/origin"
 	"polder/internal/refusal"
 )
@@ -29,15 +30,21 @@ type Browser struct {
 	headless bool
 
 	// mu guards all that events change, here and in tabs and documents.
-	mu        sync.Mutex
-	changed   chan struct{}
-	fence     Fence
-	tabs      []*Tab
-	targets   map[string]*attachment
-	notices   []Notice
-	downloads map[string]*download
+	mu      sync.Mutex
+	changed chan struct{}
+	fence   Fence
+	// fenceRefused is set if the browser refused a part of the fence, which must then be raised again.
+	fenceRefused bool
+	tabs         []*Tab
+	targets      map[string]*attachment
+	notices      []Notice
+	downloads    map[string]*download
 	// local holds the origins that were served from a local address.
-	local     map[origin.Origin]bool
+	local   map[origin.Origin]bool
+	newTabs newtab.Requests[*Tab]
+	// strays are the tabs that ours opened without an opener.
+	strays    map[target.ID]stray
+	workers   map[target.ID]*worker
 	leftovers map[target.ID]string
 	recorded  []target.ID
 	// own is nil unless the session is isolated; otherwise its tabs are in profileContext.
@@ -63,6 +70,8 @@ func Attach(ctx context.Context, transport devtools.Transport, nameTab func() st
 		targets:   map[string]*attachment{},
 		downloads: map[string]*download{},
 		local:     map[origin.Origin]bool{},
+		strays:    map[target.ID]stray{},
+		workers:   map[target.ID]*worker{},
 		leftovers: map[target.ID]string{},
 	}
 	conn.Serve(b.handle)
@@ -70,7 +79,8 @@ func Attach(ctx context.Context, transport devtools.Transport, nameTab func() st
 	err := errors.Join(
 		b.root.Call(ctx, "Browser.getVersion", nil, &version),
 		b.root.Call(ctx, "Browser.setDownloadBehavior", cdpbrowser.NewSetDownloadBehaviorArgs("default").SetEventsEnabled(true), nil),
-		b.root.Call(ctx, "Target.setAutoAttach", autoAttach("page", "shared_worker", "service_worker"), nil),
+		b.root.Call(ctx, "Target.setDiscoverTargets", target.NewSetDiscoverTargetsArgs(true).SetFilter(ofTypes("page", "shared_worker", "service_worker")), nil),
+		b.root.Call(ctx, "Target.setAutoAttach", autoAttach("page"), nil),
 	)
 	if err != nil {
 		conn.Close()
@@ -82,11 +92,15 @@ func Attach(ctx context.Context, transport devtools.Transport, nameTab func() st
 
 // autoAttach holds each new target of these types until the fence is around it.
 func autoAttach(types ...string) *target.SetAutoAttachArgs {
+	return target.NewSetAutoAttachArgs(true, true).SetFlatten(true).SetFilter(ofTypes(types...))
+}
+
+func ofTypes(types ...string) target.Filter {
 	var filter target.Filter
 	for _, name := range types {
 		filter = append(filter, target.FilterEntry{Type: &name})
 	}
-	return target.NewSetAutoAttachArgs(true, true).SetFlatten(true).SetFilter(filter)
+	return filter
 }
 
 func unreachable(cause error) *refusal.Error {
@@ -139,6 +153,9 @@ func (b *Browser) OpenTab(ctx context.Context) (*Tab, error) {
 		b.mu.Lock()
 		b.discard(tab)
 		b.mu.Unlock()
+		if isRefusal(err) {
+			return nil, unfenced(err)
+		}
 		return nil, unreachable(err)
 	}
 	return tab, nil

@@ -79,6 +79,16 @@ func (b *Browser) handle(event devtools.Event) {
 	switch event.Method {
 	case "Target.attachedToTarget":
 		on(event, func(e *target.AttachedToTargetReply) { b.onAttached(a, e) })
+	case "Target.targetCreated":
+		on(event, b.onCreated)
+	case "Target.targetDestroyed":
+		on(event, b.onDestroyed)
+	case "Inspector.targetReloadedAfterCrash":
+		if a != nil && a.tab == nil {
+			b.startWorker(a)
+		}
+	case "Network.webSocketCreated":
+		on(event, func(e *socketEvent) { b.onSocket(a, e) })
 	case "Target.detachedFromTarget":
 		on(event, b.onDetached)
 	case "Browser.downloadWillBegin":
@@ -150,6 +160,7 @@ func (t *Tab) onFrame(method string, e *frameEvent) {
 			delete(t.addresses, e.FrameID)
 		}
 	case "Page.frameRequestedNavigation":
+		t.browser.newTabs.Note(t, e.URL, e.Disposition)
 		if isMain && e.Disposition == "currentTab" && t.phase != fetching {
 			t.enter(requested)
 		}

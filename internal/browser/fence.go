@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mafredri/cdp/protocol/fetch"
@@ -34,30 +35,58 @@ type pausedEvent struct {
 	Request      httpRequest     `json:"request"`
 }
 
+// coversResources reports whether the fence can stop anything but a document.
+func (f Fence) coversResources() bool { return f.Level == profile.FenceAll || len(f.Rules.Denied) > 0 }
+
 // SetFence applies the rules to every tab. It fails if a tab cannot be fenced.
 func (b *Browser) SetFence(ctx context.Context, fence Fence) error {
 	b.mu.Lock()
 	var raising []*devtools.Pending
-	if !reflect.DeepEqual(fence, b.fence) {
+	if before := b.fence; b.fenceRefused || !reflect.DeepEqual(fence, before) {
 		b.fence = fence
+		if b.fenceRefused || fence.coversResources() != before.coversResources() {
+			raising = append(raising, b.holdNewWorkers())
+		}
+		b.fenceRefused = false
 		for _, a := range b.targets {
 			raising = append(raising, b.raiseFence(a)...)
 		}
 	}
+	b.reviewWorkers()
 	b.mu.Unlock()
 	// A frozen tab answers late, and loads nothing meanwhile.
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	for _, command := range raising {
-		if refused, ok := errors.AsType[*devtools.Error](command.Wait(ctx, nil)); ok {
+		if err := command.Wait(ctx, nil); isRefusal(err) {
 			b.mu.Lock()
-			b.fence.Level = ""
-			b.mu.Unlock()
-			return refusal.New(refusal.BrowserUnreachable, "the fence could not be put up (%w), so nothing was done", refused).
-				WithFix("Try again. If it fails again, the operator can update the browser or lower the profile's fence.")
+			defer b.mu.Unlock()
+			b.fenceRefused = true
+			return unfenced(err)
 		}
 	}
+	if len(raising) > 0 {
+		_ = b.until(ctx, func() bool { return !slices.ContainsFunc(b.tabs, func(tab *Tab) bool { return !b.workersFenced(tab) }) })
+	}
 	return nil
+}
+
+// isRefusal tells the browser's "no" from a target that is slow or has gone.
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*devtools.Error](err)
+	return refused
+}
+
+func unfenced(cause error) *refusal.Error {
+	return refusal.New(refusal.BrowserUnreachable, "the fence could not be put up (%w), so nothing was done", cause).
+		WithFix("Try again. If it fails again, the browser may be too old: the operator can update it.")
+}
+
+// ServedLocally reports whether a document of the site has come from a local address.
+func (b *Browser) ServedLocally(site origin.Origin) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.local[site]
 }
 
 // Access returns what the rules allow on a site, given where it was served from.
@@ -75,40 +104,34 @@ func (b *Browser) access(site origin.Origin) origin.Access {
 	return access
 }
 
+// heldRequests are the requests that need a decision. Holding the others would only slow them down.
+func (f Fence) heldRequests() []fetch.RequestPattern {
+	if f.Level == profile.FenceAll {
+		return []fetch.RequestPattern{{URLPattern: new("*")}}
+	}
+	patterns := []fetch.RequestPattern{{ResourceType: new(network.ResourceTypeDocument)}}
+	for _, denied := range f.Rules.Denied {
+		for _, host := range denied.Origin().Spellings() {
+			patterns = append(patterns, fetch.RequestPattern{URLPattern: new("*" + host + "*")})
+		}
+	}
+	return patterns
+}
+
 // raiseFence has the browser hold the requests of one target that need a decision.
 func (b *Browser) raiseFence(a *attachment) []*devtools.Pending {
-	patterns := []fetch.RequestPattern{{ResourceType: new(network.ResourceTypeDocument)}}
-	for _, denied := range b.fence.Rules.Denied {
-		patterns = append(patterns, fetch.RequestPattern{URLPattern: new("*" + denied.Origin().Host + "*")})
-	}
-	if b.fence.Level == profile.FenceAll {
-		patterns = []fetch.RequestPattern{{URLPattern: new("*")}}
-	}
 	var raising []*devtools.Pending
 	// A dedicated worker's requests are held by its frame.
 	if a.info.Type != "worker" {
-		raising = append(raising, a.session.Start("Fetch.enable", fetch.NewEnableArgs().SetPatterns(patterns).SetHandleAuthRequests(true)))
+		raising = append(raising, a.session.Start("Fetch.enable", fetch.NewEnableArgs().SetPatterns(b.fence.heldRequests()).SetHandleAuthRequests(true)))
 	}
 	if a.hasDocuments() {
-		// Another site's service worker would answer a navigation before the fence saw it.
-		bypass := b.fence.Level != profile.FenceOff || len(b.fence.Rules.Denied) > 0
+		// Another site's service worker would answer a navigation before the fence saw it,
+		// and would hide the address that a public name resolved to.
+		bypass := b.fence.Level != profile.FenceOff || len(b.fence.Rules.Denied) > 0 || b.fence.Rules.Policy == origin.Open
 		raising = append(raising, a.session.Start("Network.setBypassServiceWorker", network.NewSetBypassServiceWorkerArgs(bypass)))
 	}
 	return append(raising, b.fenceSockets(a)...)
-}
-
-// servesOurTabs is the rule for shared and service workers, which belong to no
-// one tab: they are fenced if a page of their origin is open in one of ours.
-func (b *Browser) servesOurTabs(worker target.Info) bool {
-	site, err := origin.Parse(worker.URL)
-	return err == nil && b.sharesContext(worker) && slices.ContainsFunc(b.tabs, func(tab *Tab) bool {
-		for _, address := range tab.addresses {
-			if shown, err := origin.Parse(address); err == nil && shown == site {
-				return true
-			}
-		}
-		return false
-	})
 }
 
 func (b *Browser) onPaused(a *attachment, e *pausedEvent) {
@@ -120,7 +143,12 @@ func (b *Browser) onPaused(a *attachment, e *pausedEvent) {
 	case isPage && tab.refusePost && e.Request.Method == "POST":
 		notice.Kind = RefusedResend
 	case b.admits(a, e, site, isPage):
-		a.session.Start("Fetch.continueRequest", fetch.NewContinueRequestArgs(e.RequestID))
+		load := func() { a.session.Start("Fetch.continueRequest", fetch.NewContinueRequestArgs(e.RequestID)) }
+		if tab != nil && e.ResourceType == "Document" {
+			b.visit(tab, site, load)
+		} else {
+			load()
+		}
 		return
 	case isPage:
 		notice.Kind = BlockedPage
@@ -149,14 +177,18 @@ func (b *Browser) admits(a *attachment, e *pausedEvent, site origin.Origin, isPa
 	access, level := b.access(site), b.fence.Level
 	isDocument := e.ResourceType == "Document"
 	switch {
-	case access == origin.Denied:
+	case !isPage && !strings.HasPrefix(e.Request.URL, "http"):
+		// The browser's own parts, such as its PDF viewer, come from no site.
+		return true
+	case access == origin.Denied || (site.IsZero() && len(b.fence.Rules.Denied) > 0):
+		// A host that we cannot read may be under a denied one.
 		return false
 	case access.Readable() || level == profile.FenceOff:
 		return true
 	case (level == profile.FencePages && !isPage) || (level == profile.FenceFrames && !isDocument):
 		return true
 	case a.tab == nil:
-		return !b.servesOurTabs(a.info)
+		return !b.mustFence(a.info)
 	case a.tab.isHandedOver():
 		return true
 	case time.Now().After(a.tab.graceUntil):

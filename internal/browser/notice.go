@@ -19,6 +19,7 @@ const (
 	PopupOpened
 	TabClosed
 	TooManyTabs
+	StrayTab
 	Unfenced
 	DownloadBegan
 	DownloadDone
@@ -39,6 +40,10 @@ type Notice struct {
 }
 
 func (b *Browser) notify(notice Notice) {
+	// A page's blocked requests must not crowd out what matters more.
+	if (notice.Kind == BlockedFrame || notice.Kind == BlockedResource) && len(b.notices) >= maxNotices/2 {
+		return
+	}
 	// A finished download must be reported, as it still has to be moved.
 	if (len(b.notices) < maxNotices || notice.Kind == DownloadDone) && !slices.Contains(b.notices, notice) {
 		b.notices = append(b.notices, notice)

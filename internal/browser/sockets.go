@@ -23,6 +23,10 @@ type socketRules struct {
 	Rules []socketRule `json:"matchedNetworkConditions"`
 }
 
+type socketEvent struct {
+	URL string `json:"url"`
+}
+
 // fenceSockets takes WebSockets offline by address, since Fetch never sees them.
 func (b *Browser) fenceSockets(a *attachment) []*devtools.Pending {
 	rules := []socketRule{}
@@ -30,21 +34,33 @@ func (b *Browser) fenceSockets(a *attachment) []*devtools.Pending {
 		rules = append(rules, socketRule{URLPattern: pattern, Offline: offline, Download: -1, Upload: -1})
 	}
 	for _, denied := range b.fence.Rules.Denied {
-		host := patternHost(denied.Origin())
-		add(true, "ws{s}?://"+host+":*")
-		add(true, "ws{s}?://*."+host+":*")
+		for _, host := range denied.Origin().Spellings() {
+			for _, pattern := range hostPatterns(host, !denied.IsWildcard()) {
+				add(true, pattern)
+			}
+		}
 	}
-	lifted := a.tab != nil && a.tab.isHandedOver()
-	if b.fence.Level == profile.FenceAll && b.fence.Rules.Policy != origin.Open && !lifted {
+	if b.fencesAllSockets(a) {
 		for _, admitted := range slices.Concat(b.fence.Rules.Allowed, b.fence.Rules.ReadOnly) {
 			site := admitted.Origin()
-			host := patternHost(site)
+			host := escapeColons(site.Host)
 			if admitted.IsWildcard() {
 				host = "*." + host
 			}
 			add(false, fmt.Sprintf("%s://%s:%d", strings.Replace(site.Scheme, "http", "ws", 1), host, site.Port))
 		}
-		add(true, "ws{s}?://*:*")
+		if b.fence.Rules.Policy == origin.Open {
+			for _, zone := range origin.LocalZones() {
+				for _, pattern := range hostPatterns(zone, true) {
+					add(true, pattern)
+				}
+			}
+			// Patterns know no ranges of addresses. A dot before a letter leaves out all of them, and bare names.
+			for letter := 'a'; letter <= 'z'; letter++ {
+				add(false, anySocket(fmt.Sprintf("*.%c*", letter)))
+			}
+		}
+		add(true, anySocket("*"))
 	}
 	if len(rules) == 0 && !a.socketsFenced {
 		return nil
@@ -53,5 +69,37 @@ func (b *Browser) fenceSockets(a *attachment) []*devtools.Pending {
 	return []*devtools.Pending{a.session.Start("Network.emulateNetworkConditionsByRule", socketRules{rules})}
 }
 
-// patternHost escapes the colons of an IPv6 address for a URL pattern.
-func patternHost(site origin.Origin) string { return strings.ReplaceAll(site.Host, ":", `\:`) }
+func (b *Browser) fencesAllSockets(a *attachment) bool {
+	return b.fence.Level == profile.FenceAll && (a.tab == nil || !a.tab.isHandedOver())
+}
+
+func anySocket(host string) string { return "ws{s}?://" + host + ":*" }
+
+// hostPatterns match the subdomains of a host, and the host itself if asked, with or without a final dot.
+func hostPatterns(host string, itself bool) []string {
+	if (origin.Origin{Host: host}).IsIP() {
+		return []string{anySocket(escapeColons(host))}
+	}
+	patterns := []string{anySocket("*." + host), anySocket("*." + host + ".")}
+	if itself {
+		patterns = append(patterns, anySocket(host), anySocket(host+"."))
+	}
+	return patterns
+}
+
+// escapeColons makes an IPv6 address fit for a URL pattern.
+func escapeColons(host string) string { return strings.ReplaceAll(host, ":", `\:`) }
+
+// onSocket reports a WebSocket that the rules above have stopped.
+func (b *Browser) onSocket(a *attachment, e *socketEvent) {
+	site, _ := origin.Parse(strings.Replace(e.URL, "ws", "http", 1))
+	access := b.fence.Rules.Access(site)
+	outside := !access.Readable() || (access == origin.Public && site.IsIP())
+	switch {
+	case access != origin.Denied && (!outside || !b.fencesAllSockets(a)):
+	case a.tab == nil:
+		b.notify(Notice{Kind: BlockedResource, Origin: site})
+	case !a.tab.isHandedOver():
+		b.notify(Notice{Kind: BlockedResource, Tab: a.tab.ID, Origin: site})
+	}
+}

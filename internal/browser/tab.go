@@ -44,6 +44,8 @@ type Tab struct {
 	dragged     *input.DragData
 	highlighted *devtools.Session
 
+	// visited holds the sites whose documents the tab has asked for, and whose workers it can so have started.
+	visited    map[origin.Origin]bool
 	graceUntil time.Time
 	handedOver bool
 

@@ -2,16 +2,19 @@ package browser
 
 import (
 	"context"
-	"errors"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mafredri/cdp/protocol/emulation"
+	"github.com/mafredri/cdp/protocol/fetch"
 	"github.com/mafredri/cdp/protocol/network"
 	"github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/target"
 
 	"polder/internal/devtools"
+	"polder/internal/origin"
 	"polder/internal/pagescript"
 )
 
@@ -23,6 +26,7 @@ func (b *Browser) addTab(id target.ID, opener *Tab) *Tab {
 		addresses: map[page.FrameID]string{},
 		documents: map[page.FrameID]*Document{},
 		requests:  map[network.RequestID]time.Time{},
+		visited:   map[origin.Origin]bool{},
 	}
 	b.tabs = append(b.tabs, tab)
 	return tab
@@ -50,20 +54,20 @@ func (b *Browser) forget(tab *Tab) {
 			a.session.Abandon()
 		}
 	}
+	b.reviewWorkers()
 }
 
 // prepare fences a target and asks for its events, then lets it run.
 func (b *Browser) prepare(a *attachment) []*devtools.Pending {
 	b.targets[a.session.ID] = a
 	s := a.session
-	setup := []*devtools.Pending{s.Start("Network.enable", network.NewEnableArgs().SetMaxTotalBufferSize(0).SetMaxResourceBufferSize(0).SetMaxPostDataSize(1))}
-	setup = append(setup, b.raiseFence(a)...)
+	setup := append([]*devtools.Pending{a.watchNetwork()}, b.raiseFence(a)...)
+	setup = append(setup, s.Start("Target.setAutoAttach", autoAttach("iframe", "worker")))
 	if a.hasDocuments() {
 		setup = append(setup,
 			s.Start("Page.enable", nil),
 			s.Start("Page.addScriptToEvaluateOnNewDocument", page.NewAddScriptToEvaluateOnNewDocumentArgs(pagescript.Early()).SetWorldName(pagescript.World)),
 			s.Start("Page.setInterceptFileChooserDialog", page.NewSetInterceptFileChooserDialogArgs(!a.tab.isHandedOver())),
-			s.Start("Target.setAutoAttach", autoAttach("iframe", "worker")),
 		)
 	}
 	if a.hasDocuments() && b.own != nil {
@@ -77,6 +81,51 @@ func (b *Browser) prepare(a *attachment) []*devtools.Pending {
 	return setup
 }
 
+// watchNetwork asks for a target's network events, and has the browser keep no body.
+func (a *attachment) watchNetwork() *devtools.Pending {
+	return a.session.Start("Network.enable", network.NewEnableArgs().SetMaxTotalBufferSize(0).SetMaxResourceBufferSize(0).SetMaxPostDataSize(1))
+}
+
+func (b *Browser) onCreated(event *target.CreatedReply) {
+	info := event.TargetInfo
+	if info.Type != "page" {
+		b.workerFor(info)
+	} else if opener, asked := b.newTabs.Take(info.URL); asked && info.OpenerID == nil {
+		site, _ := origin.Parse(strings.TrimPrefix(info.URL, "blob:"))
+		b.strays[info.TargetID] = stray{opener, site}
+	}
+}
+
+func (b *Browser) onDestroyed(event *target.DestroyedReply) {
+	delete(b.workers, event.TargetID)
+	delete(b.strays, event.TargetID)
+}
+
+// stray is a tab that one of ours opened as a click with Control does. The
+// browser starts loading it before a fence can go up, so it cannot become ours.
+type stray struct {
+	from *Tab
+	site origin.Origin
+}
+
+// onStray closes a stray, whose request the relay holds, unless it is the operator's doing.
+func (b *Browser) onStray(a *attachment, s stray) {
+	if s.from.isHandedOver() {
+		b.release(a)
+		return
+	}
+	notice := Notice{Kind: StrayTab, Tab: s.from.ID, Origin: s.site}
+	if !b.access(s.site).Readable() {
+		notice.Kind = BlockedPage
+	}
+	b.notify(notice)
+	a.holdEverything()
+	b.root.Start("Target.closeTarget", target.NewCloseTargetArgs(a.info.TargetID))
+}
+
+// holdEverything keeps the requests of a page that is about to be closed from leaving.
+func (a *attachment) holdEverything() { a.session.Start("Fetch.enable", fetch.NewEnableArgs()) }
+
 func (a *attachment) hasDocuments() bool { return a.info.Type == "page" || a.info.Type == "iframe" }
 
 func (b *Browser) onAttached(parent *attachment, event *target.AttachedToTargetReply) {
@@ -89,12 +138,13 @@ func (b *Browser) onAttached(parent *attachment, event *target.AttachedToTargetR
 			a.tab.dropDocument(page.FrameID(info.TargetID))
 		}
 	case info.Type != "page":
-		if !b.servesOurTabs(info) {
-			b.release(a)
-			return
-		}
+		b.onWorkerAttached(a, event.WaitingForDebugger)
+		return
 	case b.tabOf(info.TargetID) != nil && !event.WaitingForDebugger:
 		return // OpenTab's own attachment.
+	case b.strays[info.TargetID].from != nil && event.WaitingForDebugger:
+		b.onStray(a, b.strays[info.TargetID])
+		return
 	case info.OpenerID == nil || b.tabOf(*info.OpenerID) == nil:
 		b.release(a)
 		return
@@ -102,29 +152,44 @@ func (b *Browser) onAttached(parent *attachment, event *target.AttachedToTargetR
 		opener := b.tabOf(*info.OpenerID)
 		if len(b.tabs) >= MaxTabs {
 			b.notify(Notice{Kind: TooManyTabs, Tab: opener.ID})
-			b.root.Start("Target.closeTarget", target.NewCloseTargetArgs(info.TargetID))
+			// It must run, or its opener stays frozen.
+			a.holdEverything()
+			resuming := a.session.Start("Runtime.runIfWaitingForDebugger", nil)
+			go func() {
+				_ = waitBriefly(resuming)
+				b.root.Start("Target.closeTarget", target.NewCloseTargetArgs(info.TargetID))
+			}()
 			return
 		}
 		a.tab = b.addTab(info.TargetID, opener)
 		a.tab.session, a.tab.unannounced = a.session, true
-		a.tab.graceUntil = opener.graceUntil
+		a.tab.graceUntil, a.tab.visited = opener.graceUntil, maps.Clone(opener.visited)
 		a.tab.enter(requested)
 	}
 	go b.closeIfUnfenced(a, b.prepare(a))
 }
 
-// release lets go of a target that is not ours.
+// release lets go of a target that is not ours. Detaching before it has resumed would leave it frozen.
 func (b *Browser) release(a *attachment) {
-	a.session.Start("Runtime.runIfWaitingForDebugger", nil)
-	b.root.Start("Target.detachFromTarget", target.NewDetachFromTargetArgs().SetSessionID(target.SessionID(a.session.ID)))
+	resuming := a.session.Start("Runtime.runIfWaitingForDebugger", nil)
+	go func() {
+		_ = waitBriefly(resuming)
+		b.root.Start("Target.detachFromTarget", target.NewDetachFromTargetArgs().SetSessionID(target.SessionID(a.session.ID)))
+	}()
 }
 
-// closeIfUnfenced closes a tab if the browser refused to fence a part of it. It runs without b.mu.
+// waitBriefly waits for commands outside any call. It runs without b.mu.
+func waitBriefly(commands ...*devtools.Pending) error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	return waitAll(ctx, commands)
+}
+
+// closeIfUnfenced closes the tabs that use a target which the browser refused to fence. It runs without b.mu.
 func (b *Browser) closeIfUnfenced(a *attachment, setup []*devtools.Pending) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	_, refused := errors.AsType[*devtools.Error](waitAll(ctx, setup))
-	if !refused || !a.hasDocuments() {
+	if !isRefusal(waitAll(ctx, setup)) {
 		return
 	}
 	// A target that is on its way out refuses everything, and then detaches.
@@ -135,8 +200,12 @@ func (b *Browser) closeIfUnfenced(a *attachment, setup []*devtools.Pending) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.notify(Notice{Kind: Unfenced, Tab: a.tab.ID})
-	b.discard(a.tab)
+	for _, tab := range slices.Clone(b.tabs) {
+		if tab == a.tab || (a.tab == nil && tab.canUse(a.info)) {
+			b.notify(Notice{Kind: Unfenced, Tab: tab.ID})
+			b.discard(tab)
+		}
+	}
 	b.announce()
 }
 
@@ -145,7 +214,9 @@ func (b *Browser) onDetached(event *target.DetachedFromTargetReply) {
 	a := b.targets[string(event.SessionID)]
 	delete(b.targets, string(event.SessionID))
 	switch {
-	case a == nil || a.tab == nil:
+	case a == nil:
+	case a.tab == nil:
+		b.onWorkerDetached(a)
 	case a.info.Type == "page":
 		if !a.tab.closing && !a.tab.unannounced {
 			b.notify(Notice{Kind: TabClosed, Tab: a.tab.ID})

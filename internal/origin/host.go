@@ -124,3 +124,19 @@ func (o Origin) machine() string {
 	}
 	return strings.TrimSuffix(o.Host, ".")
 }
+
+// IsIP reports whether the host is an address and not a name.
+func (o Origin) IsIP() bool {
+	_, ok := o.ip()
+	return ok
+}
+
+// Spellings returns the ways in which a browser can write the host, apart from
+// a final dot. There are two for an IPv4 address, which IPv6 can carry.
+func (o Origin) Spellings() []string {
+	host := o.machine()
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return []string{host, "[" + ipv6Text(netip.AddrFrom16(ip.As16())) + "]"}
+	}
+	return []string{host}
+}

@@ -14,6 +14,9 @@ var localZones = []string{
 	"private", "corp", "home", "lan", "home.arpa", "fritz.box",
 }
 
+// LocalZones returns the domains under which every name is local.
+func LocalZones() []string { return slices.Clone(localZones) }
+
 // IsLocal reports whether the host belongs to this machine or a private
 // network by its spelling alone. A public name can still resolve to such an
 // address: check what the browser connected to with IsLocalIP.

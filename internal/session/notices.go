@@ -1,20 +1,34 @@
 package session
 
 import (
+	"slices"
+	"strings"
+
 	"polder/internal/browser"
+	"polder/internal/origin"
 	"polder/internal/view"
 )
+
+// maxBlockedSites is how many a result names. A page with advertising asks for dozens.
+const maxBlockedSites = 5
 
 // reportNotices tells what has happened in the tabs that their pages do not
 // show. It returns true if any of it could be what a gesture was for.
 func (c *call) reportNotices() (eventful bool) {
+	var blocked []origin.Origin
+	defer func() { c.reportBlocked(blocked) }()
+	pages := 0
 	for _, n := range c.browser.TakeNotices() {
 		eventful = eventful || (n.Kind != browser.BlockedFrame && n.Kind != browser.BlockedResource)
 		switch n.Kind {
 		case browser.BlockedPage:
-			c.notifyOf(c.notAdmitted(n.Origin, "so the fence kept its page from loading"))
+			if pages++; pages <= maxBlockedSites {
+				c.notifyOf(c.notAdmitted(n.Origin, "so the fence kept its page from loading"))
+			}
 		case browser.BlockedFrame, browser.BlockedResource:
-			c.notify("the fence blocked a frame or request to %s. Command for the operator, if the page needs it: %s", n.Origin, c.allowCommand(n.Origin))
+			if !slices.Contains(blocked, n.Origin) {
+				blocked = append(blocked, n.Origin)
+			}
 		case browser.RefusedResend:
 			c.notifyOf(browser.ErrResend())
 		case browser.WantsHTTPAuth:
@@ -25,6 +39,8 @@ func (c *call) reportNotices() (eventful bool) {
 			c.notify("tab %s has closed", n.Tab)
 		case browser.TooManyTabs:
 			c.notify("a popup of %s was closed: %d tabs are open", n.Tab, browser.MaxTabs)
+		case browser.StrayTab:
+			c.notify("the page opened %s in a tab that cannot be fenced, which was closed: click the link plainly, or use open_tab", n.Origin)
 		case browser.Unfenced:
 			c.notify("tab %s was closed, because the fence could not be put around all of it", n.Tab)
 		default:
@@ -32,6 +48,39 @@ func (c *call) reportNotices() (eventful bool) {
 		}
 	}
 	return eventful
+}
+
+// reportBlocked names the sites whose frames or requests the fence stopped.
+func (c *call) reportBlocked(sites []origin.Origin) {
+	var unlisted, denied []origin.Origin
+	for _, site := range sites {
+		switch {
+		case site.IsZero() || len(site.Host) > maxHostBytes:
+			c.notify("the fence blocked a frame or request to an address that belongs to no site")
+		case c.browser.Access(site) == origin.Denied:
+			denied = append(denied, site)
+		default:
+			unlisted = append(unlisted, site)
+		}
+	}
+	if len(unlisted) > 0 {
+		c.notify("the fence blocked frames or requests to %s. Command for the operator, if the page needs them: %s",
+			nameSites(unlisted), c.allowCommand(unlisted[:min(len(unlisted), maxBlockedSites)]...))
+	}
+	if len(denied) > 0 {
+		c.notify("the fence blocked frames or requests to %s, denied by the operator", nameSites(denied))
+	}
+}
+
+func nameSites(sites []origin.Origin) string {
+	var names []string
+	for _, site := range sites[:min(len(sites), maxBlockedSites)] {
+		names = append(names, site.String())
+	}
+	if len(sites) > len(names) {
+		return strings.Join(names, ", ") + " and " + count(len(sites)-len(names), "other site", "other sites")
+	}
+	return strings.Join(names, ", ")
 }
 
 // reportDownload puts the file's name, which is the page's word, in the envelope.

@@ -14,6 +14,8 @@ import (
 const (
 	siteSlot             = "site"
 	siteQuestionsPerHour = 5
+	// maxHostBytes is the longest name that DNS has. A longer one is only a page's words.
+	maxHostBytes = 253
 )
 
 // discovery is what the operator has said of sites that are in no list.
@@ -55,19 +57,25 @@ func (c *call) checkChangeable(site origin.Origin) error {
 func (c *call) notAdmitted(site origin.Origin, consequence string) *refusal.Error {
 	access := c.browser.Access(site)
 	switch {
-	case site.IsZero():
+	case site.IsZero() || len(site.Host) > maxHostBytes:
 		return refusal.New(refusal.OriginNotAllowed, "the address belongs to no site, %s", consequence).WithFix("Navigate to an admitted site.")
 	case access == origin.Denied:
 		return refusal.New(refusal.OriginNotAllowed, "%s is denied by the operator, %s", site, consequence).WithFix("Do without that site.")
 	case access == origin.Ask && !slices.Contains(c.discovery.refused, site):
 		return refusal.New(refusal.OriginNotAllowed, "%s is not admitted yet, %s", site, consequence).WithFix("Navigating to it asks the operator.")
+	case c.profile.OriginPolicy == origin.Open && (site.IsLocal() || c.browser.ServedLocally(site)):
+		return refusal.New(refusal.OriginNotAllowed, "%s is at a local address, which the open policy does not admit, %s", site, consequence).
+			WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
 	}
 	return refusal.New(refusal.OriginNotAllowed, "%s is not admitted, %s", site, consequence).
 		WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
 }
 
-func (c *call) allowCommand(site origin.Origin) string {
-	command := "polder sites allow " + shell.Quote(site.String())
+func (c *call) allowCommand(sites ...origin.Origin) string {
+	command := "polder sites allow"
+	for _, site := range sites {
+		command += " " + shell.Quote(site.String())
+	}
 	if c.options.Name != "" {
 		command += " --session " + c.options.Name
 	}

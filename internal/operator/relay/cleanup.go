@@ -27,7 +27,7 @@ func (r *Relay) drop(c *client) {
 func (r *Relay) beginCleanUp(c *client) (finished func()) {
 	c.cleanUps++
 	return func() {
-		if c.cleanUps--; c.cleanUps == 0 {
+		if c.cleanUps--; c.cleanUps == 0 && c.gone {
 			r.detach(c)
 		}
 	}

@@ -144,12 +144,19 @@ func (r *Relay) fromClient(c *client, m message) {
 		c.pending++
 		replied := r.watchCall(s, m)
 		id, session := m.ID, m.Session
-		r.send(message{Method: m.Method, Session: s.id, Params: m.Params}, func(reply message) {
-			c.pending--
-			replied(reply)
-			reply.ID, reply.Session = id, session
-			r.toClient(c, reply)
-		})
+		send := func() {
+			r.send(message{Method: m.Method, Session: s.id, Params: m.Params}, func(reply message) {
+				c.pending--
+				replied(reply)
+				reply.ID, reply.Session = id, session
+				r.toClient(c, reply)
+			})
+		}
+		if m.Method == "Runtime.runIfWaitingForDebugger" && s.isSharedWorker() && s.waiting && s.start == nil {
+			r.agreeToStart(s, send)
+		} else {
+			send()
+		}
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"polder/internal/newtab"
 )
 
 // Limits.
@@ -35,7 +37,9 @@ const (
 const (
 	// stallAfter bounds a write to a client, and a popup's wait for its owner.
 	stallAfter = 20 * time.Second
-	// grace bounds a worker's wait for a client, and each step of a clean-up.
+	// workerPatience bounds a shared or service worker's wait for a client: it may serve the operator's tabs too.
+	workerPatience = 5 * time.Second
+	// grace bounds each step of a clean-up.
 	grace = 2 * time.Second
 )
 
@@ -52,6 +56,9 @@ type Relay struct {
 	clients  map[*client]bool
 	sessions map[string]*session
 	pages    map[string]*page // by target id, only those that a client owns
+	// watchesDocuments is set once the pipe's own session holds requests for documents.
+	watchesDocuments bool
+	newTabs          newtab.Requests[*client]
 }
 
 // call is a request that awaits the browser's reply.
@@ -170,7 +177,10 @@ type fields struct {
 	SessionID              string     `json:"sessionId,omitempty"`
 	TargetID               string     `json:"targetId,omitempty"`
 	RequestID              string     `json:"requestId,omitempty"`
+	FrameID                string     `json:"frameId,omitempty"`
 	ErrorReason            string     `json:"errorReason,omitempty"`
+	URL                    string     `json:"url,omitempty"`
+	Disposition            string     `json:"disposition,omitempty"`
 	WaitingForDebugger     bool       `json:"waitingForDebugger,omitempty"`
 	WaitForDebuggerOnStart bool       `json:"waitForDebuggerOnStart,omitempty"`
 	TargetInfo             targetInfo `json:"targetInfo,omitzero"`
@@ -179,6 +189,7 @@ type fields struct {
 type targetInfo struct {
 	TargetID string `json:"targetId"`
 	Type     string `json:"type"`
+	URL      string `json:"url"`
 	OpenerID string `json:"openerId"`
 }
 

@@ -10,6 +10,8 @@ type session struct {
 	hidden bool
 	// waiting is set while the target waits for this session to resume it.
 	waiting bool
+	// start sends its client's call to resume a worker, which other clients still hold.
+	start func()
 	// held maps the ids of paused requests to whether they await a password.
 	held map[string]bool
 }
@@ -22,6 +24,9 @@ type page struct {
 	// bystanders are other clients' sessions, kept until then: resuming one
 	// would start the page before its owner's fence is up.
 	bystanders []*session
+	// documents are the requests that the relay holds for a stray.
+	stray     bool
+	documents []string
 }
 
 func (r *Relay) addSession(c *client, parent *session, id string, target targetInfo) *session {
@@ -60,10 +65,14 @@ func (r *Relay) watchCall(s *session, m message) func(message) {
 	case "Fetch.disable":
 		clear(s.held)
 	case "Runtime.runIfWaitingForDebugger":
+		r.freeIfStray(s)
 		return func(message) { r.resumed(s) }
 	case "Target.setAutoAttach":
 		if s == c.root {
 			c.holdsNewPages = fieldsOf(m.Params).WaitForDebuggerOnStart
+		}
+		if c.holdsNewPages {
+			r.watchDocuments()
 		}
 	case "Target.createTarget":
 		return func(reply message) {
@@ -110,7 +119,17 @@ func (r *Relay) event(m message) {
 		s.held[fieldsOf(m.Params).RequestID] = m.Method == "Fetch.authRequired"
 		if s.client.gone {
 			r.failHeld(s)
+		} else if s.isSharedWorker() {
+			r.watchWorkerRequest(s, fieldsOf(m.Params).RequestID)
 		}
+	case "Inspector.targetReloadedAfterCrash":
+		// This is how the browser says that a worker starts again, and waits again.
+		if s.isSharedWorker() {
+			r.holdWorker(s)
+		}
+	case "Page.frameRequestedNavigation":
+		request := fieldsOf(m.Params)
+		r.newTabs.Note(s.client, request.URL, request.Disposition)
 	}
 	if s == s.client.root {
 		m.Session = ""
@@ -122,7 +141,11 @@ func (r *Relay) event(m message) {
 func (r *Relay) ownEvent(m message) {
 	switch m.Method {
 	case "Target.targetCreated":
-		r.inherit(fieldsOf(m.Params).TargetInfo)
+		created := fieldsOf(m.Params).TargetInfo
+		r.noteIfStray(created)
+		r.inherit(created)
+	case "Fetch.requestPaused":
+		r.onDocument(fieldsOf(m.Params))
 	case "Target.targetDestroyed":
 		delete(r.pages, fieldsOf(m.Params).TargetID)
 	case "Target.detachedFromTarget":
@@ -148,9 +171,10 @@ func (r *Relay) attached(parent *session, event fields) bool {
 	r.inherit(target)
 	owned := r.pages[target.TargetID]
 	switch {
-	case target.Type == "service_worker" || target.Type == "shared_worker":
-		// A worker may serve the operator's tabs too, so it cannot wait long.
-		r.after(grace, func() { r.resume(s, func() {}) })
+	case s.isSharedWorker():
+		if s.waiting {
+			r.holdWorker(s)
+		}
 	case parent != c.root, c.attaching[target.TargetID] > 0 && !s.waiting:
 	case owned != nil && owned.owner == c:
 		r.after(stallAfter, func() { r.discard(s, func() {}) })
@@ -171,6 +195,10 @@ func (r *Relay) attached(parent *session, event fields) bool {
 // resumed notes that a session no longer holds its target.
 func (r *Relay) resumed(s *session) {
 	s.waiting = false
+	if s.isSharedWorker() {
+		s.sendStart()
+		r.startIfAgreed(s.target.TargetID)
+	}
 	if owned := r.pages[s.target.TargetID]; owned != nil && owned.owner == s.client {
 		bystanders := owned.bystanders
 		owned.started, owned.bystanders = true, nil

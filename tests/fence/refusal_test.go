@@ -1,0 +1,83 @@
+package fence
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"net"
+	"os"
+	"sync/atomic"
+	"testing"
+
+	"polder/internal/profile"
+	"polder/internal/refusal"
+	"polder/tests/rig"
+)
+
+// olderBrowser stands between the scene's server and the relay. It misspells
+// one method, so that the browser answers as one does that lacks it.
+type olderBrowser struct{ lacks atomic.Value }
+
+func (s *scene) attachToOlderBrowser() *olderBrowser {
+	s.t.Helper()
+	must := func(err error) {
+		if err != nil {
+			s.t.Fatal(err)
+		}
+	}
+	older, relay, socket := new(olderBrowser), machine.Dial(s.t).Conn, machine.Vault.RelaySocket()
+	older.lacks.Store("nothing")
+	must(os.Rename(socket, socket+".real"))
+	defer func() { must(os.Rename(socket+".real", socket)) }()
+	listener, err := machine.Vault.ListenRelay()
+	must(err)
+	defer listener.Close()
+	go func() {
+		if server, err := listener.Accept(); err == nil {
+			older.pass(server, relay)
+		}
+	}()
+	s.Do("list_tabs", nil)
+	return older
+}
+
+func (o *olderBrowser) pass(server, relay net.Conn) {
+	defer server.Close()
+	go func() { _, _ = io.Copy(server, relay) }()
+	for calls := bufio.NewReader(server); ; {
+		call, err := calls.ReadBytes(0)
+		if err != nil {
+			return
+		}
+		method := `"method":"` + o.lacks.Load().(string)
+		if _, err := relay.Write(bytes.Replace(call, []byte(method), []byte(method+"Unknown"), 1)); err != nil {
+			return
+		}
+	}
+}
+
+func TestACallFailsIfTheFenceCannotBePutUp(t *testing.T) {
+	s := newScene(t, profile.FencePages, func(_ *scene, p *profile.Profile) { p.DeniedOrigins = nil })
+	older := s.attachToOlderBrowser()
+	const failed = "the fence could not be put up"
+
+	older.lacks.Store("Fetch.enable")
+	s.Refused(refusal.BrowserUnreachable, "navigate", rig.Args{"url": s.partner + "/unfenced"}).Says(failed)
+
+	older.lacks.Store("Network.emulateNetworkConditionsByRule")
+	page := s.visit(button("Press", `report("pressed")`) + button("Open", "open("+js(s.stranger+"/unfenced")+")"))
+	s.change(func(p *profile.Profile) { p.Fence = profile.FenceAll })
+	for range 2 {
+		s.Refused(refusal.BrowserUnreachable, "click", rig.Args{"mark": page.Mark("Press")}).Says(failed)
+	}
+	if reports := s.home.Reports(); len(reports) > 0 {
+		t.Errorf("the page was %q", reports)
+	}
+	older.lacks.Store("nothing")
+	s.Click(page.Mark("Press"))
+	s.awaitReport("pressed")
+
+	older.lacks.Store("Fetch.enable")
+	s.told(s.Call("click", rig.Args{"mark": page.Mark("Open")}), "the fence could not be put around all of it")
+	s.neverReached(s.partner+"/unfenced", s.stranger)
+}

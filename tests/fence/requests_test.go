@@ -1,0 +1,183 @@
+package fence
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"polder/internal/profile"
+)
+
+// ways are scripts, by name, that each make a request to the address in `to`.
+type ways map[string]string
+
+func element(markup string) string {
+	return "document.body.append(document.createRange().createContextualFragment(`" + markup + "`))"
+}
+
+const (
+	byFetch  = `fetch(to, {mode: "no-cors"}).catch(() => {})`
+	bySocket = `new WebSocket(to.replace("http", "ws"))`
+	byFrame  = `document.body.append(Object.assign(document.createElement("iframe"), {src: to}))`
+	hop      = `"/redirect?is=" + encodeURIComponent(to)`
+)
+
+var resources = ways{
+	"xhr":            `const r = new XMLHttpRequest(); r.open("POST", to); r.send("x")`,
+	"preflight":      `fetch(to, {method: "PUT"}).catch(() => {})`,
+	"keepalive":      `fetch(to, {mode: "no-cors", keepalive: true}).catch(() => {})`,
+	"fetch-later":    `fetchLater(to, {mode: "no-cors", activateAfter: 0})`,
+	"beacon":         `navigator.sendBeacon(to, "x")`,
+	"event-source":   `new EventSource(to)`,
+	"import":         `import(to).catch(() => {})`,
+	"socket-stream":  `new WebSocketStream(to.replace("http", "ws"))`,
+	"redirect":       `fetch(` + hop + `, {mode: "no-cors"}).catch(() => {})`,
+	"beacon-hop":     `navigator.sendBeacon(` + hop + `, "x")`,
+	"font":           `new FontFace("f", "url(" + to + ")").load().catch(() => {})`,
+	"worklet":        `CSS.paintWorklet.addModule(to).catch(() => {})`,
+	"image":          element(`<img src="${to}">`),
+	"script":         element(`<script async src="${to}"><\/script>`),
+	"style":          element(`<link rel=stylesheet href="${to}">`),
+	"video":          element(`<video src="${to}" preload=auto></video>`),
+	"preload":        element(`<link rel=preload as=image href="${to}">`),
+	"prefetch":       element(`<link rel=prefetch href="${to}">`),
+	"import-scripts": `new Worker(URL.createObjectURL(new Blob(["importScripts('" + to + "')"])))`,
+	"policy-report":  element(`<iframe src="/guarded?is=${encodeURIComponent(to)}"></iframe>`),
+}
+
+var frames = ways{
+	"frame-hop":     `to = ` + hop + `;` + byFrame,
+	"object":        element(`<object type="text/html" data="${to}"></object>`),
+	"embed":         element(`<embed type="text/html" src="${to}">`),
+	"frame-refresh": element(`<iframe srcdoc="<meta http-equiv=refresh content='0;url=${to}'>"></iframe>`),
+	"frame-form":    element(`<iframe name="${to}"></iframe><form method=post action="${to}" target="${to}"></form>`) + `;document.body.lastChild.submit()`,
+}
+
+// A place turns a script into one that has it run somewhere else.
+type place func(code string) string
+
+func inFrame(site, attributes string) place {
+	return func(code string) string {
+		return element(fmt.Sprintf(`<iframe %s src="%s"></iframe>`, attributes, site+html(running(code))))
+	}
+}
+
+func blob(code string) string {
+	return `URL.createObjectURL(new Blob([` + js(code) + `], {type: "text/javascript"}))`
+}
+
+func data(code string) string {
+	return `"data:text/javascript," + encodeURIComponent(` + js(code) + `)`
+}
+
+func inWorker(code string) string { return "new Worker(" + js(script(code)) + ")" }
+
+func inSharedWorker(code string) string { return "new SharedWorker(" + js(script(code)) + ")" }
+
+func inServiceWorker(code string) string {
+	return "navigator.serviceWorker.register(" + js(script(code)) + `, {scope: "/" + Math.random()})`
+}
+
+func (s *scene) documents() map[string]place {
+	foreign := inFrame(s.widget, "")
+	return map[string]place{
+		"page":            func(code string) string { return code },
+		"frame":           inFrame(s.shop, ""),
+		"sandboxed-frame": inFrame(s.shop, "sandbox=allow-scripts"),
+		"foreign-frame":   foreign,
+		"nested-frame":    func(code string) string { return foreign(inFrame(s.shop, "")(code)) },
+		"blank-frame": func(code string) string {
+			return `document.body.appendChild(document.createElement("iframe")).contentWindow.eval(` + js(code) + `)`
+		},
+	}
+}
+
+func (s *scene) workers() map[string]place {
+	return map[string]place{
+		"worker":                 inWorker,
+		"nested-worker":          func(code string) string { return inWorker(inWorker(code)) },
+		"data-worker":            func(code string) string { return "new Worker(" + data(code) + ")" },
+		"foreign-worker":         func(code string) string { return inFrame(s.widget, "")(inWorker(code)) },
+		"shared-worker":          inSharedWorker,
+		"blob-shared-worker":     func(code string) string { return "new SharedWorker(" + blob(code) + ")" },
+		"data-shared-worker":     func(code string) string { return "new SharedWorker(" + data(code) + ")" },
+		"service-worker":         inServiceWorker,
+		"foreign-service-worker": func(code string) string { return inFrame(s.widget, "")(inServiceWorker(code)) },
+	}
+}
+
+// attempts gathers one page's requests, and the paths that they ask for.
+type attempts struct {
+	sites []string
+	page  strings.Builder
+	paths []string
+}
+
+// add tries each way on each site in turn, from one place.
+func (a *attempts) add(prefix string, where place, all ways) {
+	var code strings.Builder
+	for name, way := range all {
+		a.paths = append(a.paths, prefix+name)
+		for _, site := range a.sites {
+			fmt.Fprintf(&code, "try { (to => {%s})(%s) } catch {};", way, js(site+prefix+name))
+		}
+	}
+	a.page.WriteString(running(where(code.String())))
+}
+
+// tryEverything has one page ask each site for a frame and for a resource in every way and from every place.
+func (s *scene) tryEverything(sites ...string) (paths []string) {
+	s.serveGuardedPage()
+	a := &attempts{sites: sites}
+	a.add("/frame/", s.documents()["page"], frames)
+	a.add("/resource/", s.documents()["page"], resources)
+	for name, where := range s.documents() {
+		a.add("/frame/", where, ways{"from-" + name: byFrame})
+		a.add("/resource/", where, ways{"fetch-from-" + name: byFetch, "socket-from-" + name: bySocket})
+	}
+	for name, where := range s.workers() {
+		a.add("/resource/", where, ways{"fetch-from-" + name: byFetch, "socket-from-" + name: bySocket})
+	}
+	s.visit(a.page.String())
+	slices.Sort(a.paths)
+	return a.paths
+}
+
+func TestEachLevelStopsWhatItSaysAndNoMore(t *testing.T) {
+	for level, fenced := range map[profile.Fence][]string{
+		profile.FenceOff:    nil,
+		profile.FencePages:  nil,
+		profile.FenceFrames: {"/frame/"},
+		profile.FenceAll:    {"/frame/", "/resource/"},
+	} {
+		t.Run(string(level), func(t *testing.T) {
+			s := newScene(t, level)
+			// The control goes last, so whatever could get through has left before it arrives.
+			paths := s.tryEverything(s.denied, s.stranger, s.partner)
+			var arriving []string
+			for _, path := range paths {
+				arriving = append(arriving, s.partner+path)
+				if !slices.ContainsFunc(fenced, func(kind string) bool { return strings.HasPrefix(path, kind) }) {
+					arriving = append(arriving, s.stranger+path)
+				}
+			}
+			s.awaitRequests(arriving...)
+			s.Do("close_tab", nil)
+			s.neverReached(s.denied)
+			for _, kind := range fenced {
+				s.neverReached(s.stranger + kind)
+			}
+		})
+	}
+}
+
+// serveGuardedPage serves a page that breaks its own content policy, which the browser reports to an address.
+func (s *scene) serveGuardedPage() {
+	s.home.HandleFunc("/guarded", func(out http.ResponseWriter, in *http.Request) {
+		out.Header().Set("Content-Security-Policy", "img-src 'none'; report-uri "+in.FormValue("is"))
+		_, _ = io.WriteString(out, "<!doctype html><img src=/picture>")
+	})
+}
