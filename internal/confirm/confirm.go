@@ -43,10 +43,11 @@ type Question struct {
 	Category  gate.Category
 	Reasons   []gate.Reason
 
-	// Label, Row, Choice, SendsTo and Amounts are the page's words. For
+	// Label, Row, Context, Choice, SendsTo and Amounts are the page's words. For
 	// handle_dialog, Label is the dialog's message; for drag, Choice is where it ends.
-	Label, Row, Choice, SendsTo string
-	Amounts                     []string
+	// Context is the dialog or heading that the control stands in.
+	Label, Row, Context, Choice, SendsTo string
+	Amounts                              []string
 
 	// ModelText is the model's words: a summary, an intent or the reason for a hand-over.
 	ModelText string
@@ -61,6 +62,8 @@ type Outcome string
 const (
 	// Approved allows one gesture or, for NewSite, the site until the server stops.
 	Approved Outcome = "approved"
+	// ApprovedBefore is journaled for a dialog that the approval of its gesture covers. No channel gives it.
+	ApprovedBefore Outcome = "approved_before"
 	// Always adds the site to the profile. Only NewSite offers it.
 	Always  Outcome = "always"
 	Refused Outcome = "refused"

@@ -55,6 +55,8 @@ type Action struct {
 	Message string
 	// Declared is the category that the model itself named. It can only add a lock.
 	Declared Category
+	// Earlier is the category that the address of a Navigate was locked as before.
+	Earlier Category
 }
 
 // Control describes an element and its surroundings.
@@ -63,7 +65,7 @@ type Control struct {
 	// Name is the accessible name and Text what a person sees.
 	Name string `json:"name"`
 	Text string `json:"text"`
-	// Hints are its id, name, value, class, title and data-* attributes.
+	// Hints are its id, name, value, class, title and data-* attributes, and what its inline handlers call.
 	Hints []string `json:"hints"`
 	// Icons are the classes, file names, sprite ids and titles of the images in it.
 	Icons []string `json:"icons"`
@@ -75,13 +77,19 @@ type Control struct {
 	Prompt string `json:"prompt"`
 	// Opens is true if it declares that it only shows a menu, panel or dialog.
 	Opens bool `json:"opens"`
+	// Expands is true if it has aria-expanded, which a tooltip gives to any button.
+	Expands bool `json:"expands"`
 	// Submits is true if activating it submits Form.
 	Submits bool `json:"submits"`
-	// Deferred is true for a list or box that has no onchange or onclick
-	// attribute and whose form has a visible submit button: the button acts, not it.
+	// Deferred is true for a list or box that no script is known to watch, in a
+	// form with a visible submit button: the button acts, not it.
 	Deferred bool `json:"deferred"`
+	// SendsOnChange is true if giving it a value submits Form.
+	SendsOnChange bool `json:"sendsOnChange"`
 	// Form is its form or, without one, the nearest box that holds fields.
 	Form *Form `json:"form"`
+	// Scope holds the fields and frames of its dialog or page, if it is in no form element.
+	Scope *Form `json:"scope"`
 	// Row is the text of its row or list item.
 	Row string `json:"row"`
 	// Dialog is the text of the dialog or overlay that holds it.
@@ -92,6 +100,8 @@ type Control struct {
 	Nearby string `json:"nearby"`
 	// Shortcuts are the page's controls that declare the pressed key as theirs.
 	Shortcuts []Control `json:"shortcuts"`
+	// Rivals are the buttons that Enter in a field may press, where a script decides.
+	Rivals []Control `json:"rivals"`
 	// Page is the address of its document.
 	Page string `json:"page"`
 }
@@ -102,7 +112,7 @@ type Form struct {
 	Action string `json:"action"`
 	// Method is in lower case, after any formmethod or hidden _method override.
 	Method string `json:"method"`
-	// Search is true for role=search, a search element or a search input.
+	// Search is true in a search landmark, and for a form that holds little but a search input.
 	Search bool `json:"search"`
 	// Fields are its visible fields that take text or an option.
 	Fields []sensitive.Field `json:"fields"`

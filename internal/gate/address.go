@@ -74,11 +74,22 @@ func (a address) mentions(senses ...sense) bool {
 
 func (a address) isReading() bool {
 	for _, segment := range a.segments {
-		if segment.is(0, codeReading) {
+		if segment.is(0, codeReading, codeManual) {
 			return true
 		}
 	}
 	return false
+}
+
+// onlyTells reports whether the address is that of something to read, whatever it is
+// about. /articles/spring-sale/delete is not, and /docs/files/delete is.
+func (a address) onlyTells() bool {
+	if !a.isReading() || len(a.acts()) == 0 {
+		return a.isReading()
+	}
+	last := len(a.segments) - 1
+	followsRecord := last >= 2 && a.segments[last].is(0, codeDelete) && a.segments[last-2].is(0, codeReading)
+	return !a.names && (!followsRecord || a.mentions(codeManual))
 }
 
 func (a address) isBasket() bool { return a.mentions(codeBasket) }
@@ -102,7 +113,7 @@ func (a address) acts() []Category {
 		if verb.is(1, codeDelete, deletes) && !a.isBasket() && !isTransient(verb) {
 			categories = append(categories, Deletion)
 		}
-		if verb.is(1, codePay) && !verb.has(codeReading, codeAside, except) {
+		if verb.is(1, codePay) && !verb.has(codeReading, codeManual, codeAside, except) {
 			categories = append(categories, Payment)
 		}
 		if verb.is(1, codeSecret) {

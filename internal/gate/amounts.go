@@ -11,7 +11,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"polder/internal/lexicon"
+	"polder/internal/sensitive"
 )
+
+// longestTotal is the most words in a line that names a total.
+const longestTotal = 10
 
 const (
 	number = `\d+(?:[.,']\d+| \d{3}\b)*(?:[.,]-)?`
@@ -50,6 +54,47 @@ func amounts(texts ...string) []string {
 		}
 	}
 	return found
+}
+
+// typedAmounts returns what the form's fields for a sum hold.
+func typedAmounts(form Form) []string {
+	var found []string
+	for _, field := range form.Fields {
+		if takesAmount(field) && strings.ContainsFunc(field.Value, unicode.IsDigit) && sensitive.Classify(field) == sensitive.None {
+			found = append(found, plain(field.Value))
+		}
+	}
+	return found
+}
+
+// AddTotals completes the amounts of a payment from the wider page, whose text has
+// a line for each block. It takes those named as totals, or all if there are no others.
+func (v *Verdict) AddTotals(page string) {
+	lines := strings.Split(page, "\n")
+	var totals []string
+	for i, line := range lines {
+		if words := prose(line); words.longerThan(longestTotal) || !words.has(total) {
+			continue
+		}
+		if !hasAmount(line) && i+1 < len(lines) {
+			line = lines[i+1]
+		}
+		totals = append(totals, line)
+	}
+	if len(v.Amounts) == 0 && !hasAmount(totals...) {
+		totals = lines
+	}
+	for _, amount := range amounts(totals...) {
+		if !slices.Contains(v.Amounts, amount) {
+			v.Amounts = append(v.Amounts, amount)
+		}
+	}
+}
+
+// figure is an amount without its currency, its separators and a fraction of zero.
+func figure(amount string) string {
+	digits := strings.TrimFunc(amount, func(r rune) bool { return !unicode.IsDigit(r) })
+	return strings.TrimSuffix(strings.NewReplacer(",", ".", " ", ".", "'", ".").Replace(digits), ".00")
 }
 
 func hasAmount(texts ...string) bool { return len(amounts(texts...)) > 0 }

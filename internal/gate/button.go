@@ -18,7 +18,7 @@ func button(t target) evidence {
 	// A label that speaks for itself is not overruled by what stands around
 	// it: "Delete" beside a price is no payment.
 	speaks := found.namesOtherThan(Payment)
-	for _, f := range slices.Concat(looks(t), sentForm(t), question(t)) {
+	for _, f := range slices.Concat(looks(t), sentForm(t), sentScope(t), question(t)) {
 		found.addIf(!speaks || f.category != Payment, f.reason, f.category)
 	}
 	found.addIf(!found.namesOtherThan(Payment) && isPriced(t), ByAmount, Payment)
@@ -58,9 +58,9 @@ func looks(t target) evidence {
 	}
 	found.addIf(showsBin(t), ByIcon, Deletion)
 	found.addIf(t.saysOnly(codeWallet) || t.isBlank() && markup.has(codeWallet), ByIcon, Payment)
+	found.addIf(markup.has(codePay) && (t.isNeutral() || t.Submits && isWrite(t.method())), ByMarkup, Payment)
 	if t.isNeutral() {
 		found.addIf(markup.has(codeDelete) && !isTransient(markup), ByMarkup, Deletion)
-		found.addIf(markup.has(codePay), ByMarkup, Payment)
 		found.addIf(markup.has(codeSecret) && !markup.has(codeAside) && t.Submits, ByMarkup, SecretChange)
 	}
 	if !t.Submits {
@@ -120,6 +120,9 @@ func isPriced(t target) bool {
 		return false
 	}
 	onLabel := hasAmount(t.Name, t.Text)
+	if !onLabel && (isPriceFilter(t) || isMailingList(t)) {
+		return false
+	}
 	around := hasAmount(t.Nearby, t.Dialog, t.Row) || hasAmount(t.form.Choices...) || asksAmount(t.form)
 	switch {
 	case t.says(priced):

@@ -14,10 +14,7 @@ func sentForm(t target) evidence {
 		return nil
 	}
 	var found evidence
-	kinds := make([]sensitive.Kind, len(t.form.Fields))
-	for i, field := range t.form.Fields {
-		kinds[i] = sensitive.Classify(field)
-	}
+	kinds := kindsOf(t.form)
 	if t.Submits || !t.isHarmless() || t.says(changes) {
 		found.addIf(slices.ContainsFunc(kinds, isPaymentDetail), ByCardFields, Payment)
 		found.addIf(code(t.form.Frames...).has(codeFrame) && !t.saysOnly(basket), ByPayFrame, Payment)
@@ -41,6 +38,32 @@ func sentForm(t target) evidence {
 		found.add(ByMarkup, hidden.acts()...)
 	}
 	return found
+}
+
+// sentScope reads the fields further off, for a button such as "Continue" in a footer of its own.
+func sentScope(t target) evidence {
+	if t.Scope == nil || t.saysOnly(aside) || t.Role == "link" {
+		return nil
+	}
+	var found evidence
+	isAlone := t.Form == nil
+	t.form = *t.Scope
+	kinds := kindsOf(t.form)
+	if t.says(proceeds) && !t.isHarmless() {
+		found.addIf(slices.ContainsFunc(kinds, isPaymentDetail), ByCardFields, Payment)
+		found.addIf(code(t.form.Frames...).has(codeFrame), ByPayFrame, Payment)
+	}
+	saves := slices.ContainsFunc(t.labels, func(label text) bool { return label.is(1, changes, proceeds) })
+	found.addIf(isAlone && saves && setsSecret(t, kinds), BySecretField, SecretChange)
+	return found
+}
+
+func kindsOf(form Form) []sensitive.Kind {
+	kinds := make([]sensitive.Kind, len(form.Fields))
+	for i, field := range form.Fields {
+		kinds[i] = sensitive.Classify(field)
+	}
+	return kinds
 }
 
 func isPaymentDetail(kind sensitive.Kind) bool {
@@ -103,10 +126,26 @@ func (t target) isFor(purpose sense) bool {
 }
 
 // asksAmount reports whether the form has a field for a sum of money.
-func asksAmount(form Form) bool {
-	return slices.ContainsFunc(form.Fields, func(field sensitive.Field) bool {
-		return fieldLabel(field).has(amountLabel) || strings.Contains(field.Autocomplete, "transaction-amount")
-	})
+func asksAmount(form Form) bool { return slices.ContainsFunc(form.Fields, takesAmount) }
+
+func takesAmount(field sensitive.Field) bool {
+	return fieldLabel(field).has(amountLabel) || strings.Contains(field.Autocomplete, "transaction-amount")
+}
+
+// isPriceFilter recognises a pair of fields for the ends of a range.
+func isPriceFilter(t target) bool {
+	ends := 0
+	for _, field := range t.form.Fields {
+		if code(field.Name, field.ID, field.Placeholder).has(codeRange) {
+			ends++
+		}
+	}
+	return ends == 2 && !isWrite(t.method()) && !t.says(priced)
+}
+
+// isMailingList recognises "Subscribe" beside one field for an address, whatever discount it promises.
+func isMailingList(t target) bool {
+	return len(t.form.Fields) == 1 && isContact(t.form.Fields[0]) && len(t.form.Choices) == 0 && !t.says(proceeds) && !t.page.mentions(codePaying, codePay, priced)
 }
 
 // isSmall reports whether a form is short enough to be all under its nearest heading.

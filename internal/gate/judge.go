@@ -17,6 +17,9 @@ func Judge(a Action) Verdict {
 			t.Submits = true
 		}
 		found, final = activation(t), isFinal(t)
+		for _, rival := range t.rivals() {
+			found, final = append(found, activation(newTarget(rival))...), final || isFinal(newTarget(rival))
+		}
 	case Shortcut:
 		found, final = shortcut(t, a.Key)
 	case Change:
@@ -27,14 +30,21 @@ func Judge(a Action) Verdict {
 		found = acceptance(a.Message)
 	case Navigate:
 		found = navigation(t)
+		found.addIf(a.Earlier != Unlocked, ByAddress, a.Earlier)
 	case Type:
 		// What is typed is judged when it is sent.
+		found = slide(t)
+	}
+	if t.SendsOnChange && (a.Gesture == Change || a.Gesture == Type) {
+		sender := t.unlabelled()
+		found, final = append(found, sentForm(sender)...), isFinal(sender)
 	}
 	found.addIf(slices.Contains([]Category{Payment, Deletion, SecretChange}, a.Declared), ByModel, a.Declared)
 
 	v := found.verdict()
 	v.Final = final || v.Category != Unlocked
-	v.Amounts = amounts(t.Text, t.Name, a.Choice, a.Message, t.Prompt, t.Row, t.Dialog, t.Nearby)
+	v.Amounts = slices.Concat(typedAmounts(t.form),
+		amounts(t.Text, t.Name, a.Choice, a.Message, t.Prompt, t.Row, t.Dialog, strings.Join(t.form.Choices, "\n"), t.Nearby))
 	return v
 }
 
@@ -53,14 +63,27 @@ func activation(t target) evidence {
 		return nil
 	case t.isPlainLink():
 		return link(t)
-	case t.isEntry() && !t.Submits && t.Method == "" && t.Prompt == "" && !t.isBlank():
-		var found evidence
-		for _, label := range t.labels {
-			found.add(ByWording, orderIn(label)...)
-		}
-		return found
+	case (t.isEntry() || t.Expands) && !t.Submits && t.Method == "" && t.Prompt == "" && !t.isBlank():
+		return ordered(t)
 	}
 	return button(t)
+}
+
+// ordered reads a control whose words are more often a title than an order.
+func ordered(t target) evidence {
+	var found evidence
+	for _, label := range t.labels {
+		found.add(ByWording, orderIn(label)...)
+	}
+	return found
+}
+
+// slide judges moving a handle such as "Slide to pay".
+func slide(t target) evidence {
+	if t.Role != "slider" || t.Deferred {
+		return nil
+	}
+	return wording(t)
 }
 
 func isFinal(t target) bool {
@@ -89,12 +112,14 @@ func shortcut(t target, key string) (found evidence, final bool) {
 	}
 	switch name := key[strings.LastIndex(key, "+")+1:]; {
 	case name == "Delete" || name == "Backspace" || name == "#" || key == "Shift+3":
-		found.addIf(!t.isField() && !t.isInBasket(), ByKey, Deletion)
+		found.addIf((!t.isField() || t.Role == "listbox") && !t.isInBasket(), ByKey, Deletion)
 	case name == "Enter" || strings.EqualFold(name, "y") && t.Dialog != "":
 		// With a modifier, Enter sends the form or message being written.
 		sender := t.unlabelled()
 		found = append(append(found, activation(t)...), button(sender)...)
 		final = final || isFinal(sender) || name != key
+	case name != "Tab" && name != "Escape":
+		found = append(found, slide(t)...)
 	}
 	return found, final
 }
@@ -135,9 +160,7 @@ func drop(t target, onto *Control) evidence {
 	const longestLabel = 8
 	var found evidence
 	if t.Role == "slider" || t.Role == "button" {
-		for _, label := range t.labels {
-			found.add(ByWording, meaning(label)...)
-		}
+		found = wording(t)
 	}
 	if onto == nil {
 		return found

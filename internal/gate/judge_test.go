@@ -310,9 +310,11 @@ func TestDialogCoveredByItsGesture(t *testing.T) {
 		{"Delete this API key?", gate.SecretChange, true},
 		{"Are you sure?", gate.Unlocked, false},
 		{"Delete this note?", gate.Payment, false},
+		{"Charge 5 € to your card?", gate.Payment, true},
+		{"Charge €500 to your card?", gate.Payment, false},
 		{"Pay €5 and delete this note?", gate.Deletion, false},
 	} {
-		if got := gate.Judge(accept(c.message)).CoveredBy(c.approved); got != c.want {
+		if got := gate.Judge(accept(c.message)).CoveredBy(gate.Verdict{Category: c.approved, Amounts: []string{"€5.00"}}); got != c.want {
 			t.Errorf("%q after %q: covered = %t", c.message, c.approved, got)
 		}
 	}

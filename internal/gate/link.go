@@ -4,7 +4,7 @@ package gate
 // page, but nothing stops a site from acting on a GET, so one that reads as an
 // order is locked, unless the order needs something typed first.
 func link(t target) evidence {
-	if t.link.isReading() && len(t.link.acts()) == 0 || t.link.isReading() && !t.link.names {
+	if t.link.onlyTells() {
 		return nil
 	}
 	var found evidence

@@ -37,6 +37,14 @@ func (t target) unlabelled() target {
 	return t
 }
 
+// rivals returns none for a search or a filter, which presses no button beside it.
+func (t target) rivals() []Control {
+	if t.Role == "searchbox" || t.says(searches, transient) {
+		return nil
+	}
+	return t.Rivals
+}
+
 // says reports whether any label has such a phrase.
 func (t target) says(senses ...sense) bool {
 	return slices.ContainsFunc(t.labels, func(label text) bool { return label.has(senses...) })
@@ -97,7 +105,7 @@ func (t target) isPlainLink() bool {
 	if t.Role != "link" || t.Submits || t.Prompt != "" || isWrite(t.Method) {
 		return false
 	}
-	return t.leadsAway() || t.link.isReading()
+	return t.leadsAway() || t.link.isReading() && !strings.HasSuffix(t.Link, "#") && strings.Contains(t.Link, "#")
 }
 
 // method is the HTTP method that activating it would use, if one is declared.
@@ -125,7 +133,7 @@ func (t target) isSearch() bool { return t.Submits && (t.form.Search || t.saysOn
 // isInBasket reports whether what it deletes is only a line of a shop's basket.
 // A heading is weaker evidence than an address, and excuses only "Remove".
 func (t target) isInBasket() bool {
-	if t.says(lasting, secret) {
+	if t.says(lasting, secret) || prose(t.Dialog).has(lasting, secret) && !prose(t.Dialog).has(basket) {
 		return false
 	}
 	return t.destination().isBasket() || t.page.isBasket() || t.saysOnly(basket) ||

@@ -18,16 +18,22 @@ type Verdict struct {
 
 // CoveredBy reports whether a dialog with this verdict only repeats the
 // question that the operator approved for the gesture that opened it.
-func (v Verdict) CoveredBy(approved Category) bool {
+func (v Verdict) CoveredBy(approved Verdict) bool {
 	switch {
-	case approved == Unlocked:
+	case approved.Category == Unlocked:
 		return false
-	case v.Category == approved, v.Category == Confirmation:
+	case approved.Category == Payment && len(approved.Amounts) > 0 && slices.ContainsFunc(v.Amounts, approved.lacks):
+		return false
+	case v.Category == approved.Category, v.Category == Confirmation:
 		return true
 	}
 	// "Delete this API key?" is both a deletion and a change of a secret. Money
 	// is never covered by anything else.
-	return v.Category != Payment && slices.Contains(v.Also, approved)
+	return v.Category != Payment && (slices.Contains(v.Also, approved.Category) || slices.Contains(approved.Also, v.Category))
+}
+
+func (v Verdict) lacks(amount string) bool {
+	return !slices.ContainsFunc(v.Amounts, func(own string) bool { return figure(own) == figure(amount) })
 }
 
 // Reason is a stable name for one piece of evidence, such as "wording".

@@ -18,6 +18,7 @@ const (
 	priced       sense = "priced"       // pays if there is a price
 	paying       sense = "paying"       // announces a payment
 	amountLabel  sense = "amount"       // labels a field for a sum
+	total        sense = "total"        // labels the sum that will be paid
 	deletes      sense = "delete"       // destroys
 	removes      sense = "remove"       // destroys, or only takes off a list
 	deleting     sense = "deleting"     // announces a deletion
@@ -57,19 +58,21 @@ const (
 	codeBasket  sense = "code-basket"
 	codeAside   sense = "code-aside"
 	codeReading sense = "code-reading"
+	codeManual  sense = "code-manual"
+	codeRange   sense = "code-range"
 	codeVerbKey sense = "code-verb-key"
 	notice      sense = "notice"
 )
 
 var languageSenses = []sense{
-	pay, priced, paying, amountLabel, deletes, removes, deleting, irreversible, bin, basket, transient,
+	pay, priced, paying, amountLabel, total, deletes, removes, deleting, irreversible, bin, basket, transient,
 	lasting, secret, changes, revokes, rekeys, newValue, oldValue, proceeds, aside, step, searches,
 	signsIn, signsUp, leaves, sends, topic, sure, except,
 }
 
 var codeSenses = []sense{
 	codeDelete, codePay, codePaying, codeSecret, codeBin, codeWallet, codeFrame, codeBasket,
-	codeAside, codeReading, codeVerbKey, notice,
+	codeAside, codeReading, codeManual, codeRange, codeVerbKey, notice,
 }
 
 //go:embed words/*.txt

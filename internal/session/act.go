@@ -46,6 +46,9 @@ func (c *call) actAll(plans []plan) ([]error, error) {
 				continue
 			}
 		}
+		if s.isLocked() {
+			approved.spent = true
+		}
 		var reached bool
 		if reached, outcomes[i] = c.perform(ctx, s, last == nil); reached {
 			last = s
@@ -54,7 +57,10 @@ func (c *call) actAll(plans []plan) ([]error, error) {
 	if last != nil {
 		defer func(own context.Context) { c.ctx = own }(c.ctx)
 		c.ctx = ctx
-		c.report(c.settle(ctx, last), errors.Join(outcomes...) == nil)
+		after := c.settle(ctx, last)
+		c.tab.approval.dialog = c.tab.State().Dialog
+		c.report(after, errors.Join(outcomes...) == nil)
+		c.rememberLanding(last)
 		c.keepAftermath()
 	}
 	return outcomes, nil
@@ -76,8 +82,12 @@ func (c *call) prepare(p plan) (*step, error) {
 // clear runs every check that comes before a gesture. It returns the first
 // step, if that still holds as planned, and the step that the operator approved.
 func (c *call) clear(plans []plan) (first, approved *step, err error) {
+	if err := c.pace(); err != nil {
+		return nil, nil, err
+	}
 	var steps []*step
 	var asked plan
+	answers := c.answers
 	for i, p := range plans {
 		s, err := c.prepare(p)
 		if c.tab != nil || err == nil {
@@ -99,7 +109,7 @@ func (c *call) clear(plans []plan) (first, approved *step, err error) {
 		}
 	}
 	for _, s := range steps {
-		if !covers(approved, s) {
+		if !covers(approved, s) || s.isLocked() && s != approved {
 			return nil, nil, invalid("%s and %s each need the operator's approval, so nothing was done", approved.name(), s.name()).
 				WithFix("Fill them in separate calls.")
 		}
@@ -109,6 +119,13 @@ func (c *call) clear(plans []plan) (first, approved *step, err error) {
 			}
 		}
 	}
+	if c.answers != answers {
+		// The operator was asked about a limit or a site, and the steps have aged meanwhile.
+		if err := c.reloadRules(); err != nil {
+			return nil, nil, err
+		}
+		return c.clear(plans)
+	}
 	if approved == nil {
 		if c.questions[c.gestureSlot()] != nil {
 			c.retire(c.gestureSlot())
@@ -117,6 +134,7 @@ func (c *call) clear(plans []plan) (first, approved *step, err error) {
 		return first, nil, nil
 	}
 	if c.repeatsApproval(approved) {
+		c.entry.Answer = string(confirm.ApprovedBefore)
 		return first, approved, c.keepEvidence("before")
 	}
 	if err := c.obtainApproval(approved); err != nil {
@@ -158,7 +176,8 @@ func (c *call) repeatsApproval(s *step) bool {
 		return false
 	}
 	last := c.tab.approval
-	return time.Since(last.at) <= approvalLife && s.verdict.CoveredBy(last.category)
+	isOwn := last.dialog == c.tab.State().Dialog && last.site == s.site
+	return isOwn && time.Since(last.at) <= approvalLife && s.verdict.CoveredBy(last.verdict)
 }
 
 // replan looks again at a later step of the call, as those before it may have changed the page.
@@ -197,7 +216,7 @@ func (c *call) perform(ctx context.Context, s *step, isFirst bool) (reached bool
 	}
 	c.acted, c.actedIn = true, document
 	if s.isLocked() && s.action.Gesture != gate.AcceptDialog {
-		c.tab.approval = approval{category: s.verdict.Category, at: time.Now()}
+		c.tab.approval = approval{verdict: s.verdict, site: s.site, at: time.Now()}
 	}
 	if s.changesSecret() {
 		c.tab.drawVeil()
@@ -208,9 +227,7 @@ func (c *call) perform(ctx context.Context, s *step, isFirst bool) (reached bool
 // begin does the bookkeeping of a gesture that is about to be made.
 func (c *call) begin(s *step, isFirst bool) error {
 	if isFirst {
-		if err := c.pace(); err != nil {
-			return err
-		}
+		c.usage.lastAction = time.Now()
 		if !s.passive || s.isLocked() {
 			c.usage.actions.used++
 		}

@@ -1,13 +1,14 @@
 package session
 
 import (
-	"cmp"
 	"reflect"
 	"time"
 
+	"polder/internal/browser"
 	"polder/internal/confirm"
 	"polder/internal/gate"
 	"polder/internal/journal"
+	"polder/internal/origin"
 	"polder/internal/profile"
 	"polder/internal/refusal"
 )
@@ -17,18 +18,17 @@ const approvalLife = time.Minute
 
 // approval is the last locked gesture that was made in a tab. It covers one dialog that repeats its question.
 type approval struct {
-	category gate.Category
-	at       time.Time
+	verdict gate.Verdict
+	site    origin.Origin
+	at      time.Time
+	// dialog is the one that the gesture opened, if it did.
+	dialog *browser.Dialog
 }
 
 // judge applies the site's rules and the gate to a step, and sets the question that it needs.
 func (c *call) judge(s *step) error {
-	s.action.Declared = c.declare(s)
-	s.verdict = gate.Judge(s.action)
-	for _, other := range s.also {
-		if !s.isLocked() {
-			s.verdict = gate.Judge(other)
-		}
+	if err := c.consultGate(s); err != nil {
+		return err
 	}
 	changes := !s.passive || s.isLocked()
 	if changes {
@@ -40,6 +40,7 @@ func (c *call) judge(s *step) error {
 		if err := s.demandSameRow(); err != nil {
 			return err
 		}
+		c.rememberLock(s)
 		c.entry.Category, c.entry.Reasons = string(s.verdict.Category), nil
 		for _, reason := range s.verdict.Reasons {
 			c.entry.Reasons = append(c.entry.Reasons, string(reason))
@@ -55,10 +56,35 @@ func (c *call) judge(s *step) error {
 		s.question = c.questionOn(s, confirm.LockedAction)
 	case s.foreignForm != "":
 		s.question = c.questionOn(s, confirm.ForeignForm)
-	case changes && c.asksEachChange(s.site):
+	case changes && (c.asksEachChange(s.site) || c.tab != nil && c.asksEachChange(c.tab.State().Origin)):
 		s.question = c.questionOn(s, confirm.EachChange)
 	}
 	return nil
+}
+
+// consultGate sets a step's verdict, and asks the page for more where that could alter it.
+func (c *call) consultGate(s *step) error {
+	s.action.Declared = c.declare(s)
+	if s.action.Gesture == gate.Change && s.action.Control.Deferred {
+		watched, err := s.target.Document.IsWatched(c.ctx, s.target.Control.Node)
+		if err != nil {
+			return err
+		}
+		s.action.Control.Deferred = !watched
+	}
+	s.verdict = gate.Judge(s.action)
+	for _, other := range s.also {
+		if verdict := gate.Judge(other); !s.isLocked() && (verdict.Final || !s.verdict.Final) {
+			s.verdict = verdict
+		}
+	}
+	if s.verdict.Category != gate.Payment || s.target == nil {
+		return nil
+	}
+	var page string
+	err := s.target.Document.Call(c.ctx, &page, "widerText", s.target.Control.Node)
+	s.verdict.AddTotals(page)
+	return err
 }
 
 // declare returns the lock that the model has put on a step's element, now or before.
@@ -71,37 +97,6 @@ func (c *call) declare(s *step) gate.Category {
 		c.declared[s.target.Control.Ref] = category
 	}
 	return c.declared[s.target.Control.Ref]
-}
-
-func (c *call) questionOn(s *step, kind confirm.Kind) *confirm.Question {
-	control, clean := s.action.Control, c.reader.Clean
-	facts := &confirm.Question{
-		Kind: kind, Origin: s.site.String(), Tool: c.request.Tool, Key: s.key,
-		Category: s.verdict.Category, Reasons: s.verdict.Reasons,
-		Label: clean(cmp.Or(s.action.Message, labelOf(control))), Row: clean(control.Row), Choice: clean(s.action.Choice),
-	}
-	if s.action.Onto != nil {
-		facts.Choice = clean(labelOf(*s.action.Onto))
-	}
-	sendsTo := control.Link
-	if control.Submits && control.Form != nil {
-		sendsTo = control.Form.Action
-	}
-	if sendsTo = cmp.Or(s.foreignForm, sendsTo); sendsTo != "" {
-		facts.SendsTo = clean(c.reader.Secrets.Address(sendsTo))
-	}
-	for _, amount := range s.verdict.Amounts {
-		facts.Amounts = append(facts.Amounts, clean(amount))
-	}
-	return facts
-}
-
-// labelOf gives both what a control shows and what it is named, where a page makes them differ.
-func labelOf(control gate.Control) string {
-	if control.Text == "" || control.Name == "" || control.Text == control.Name {
-		return cmp.Or(control.Text, control.Name)
-	}
-	return control.Text + " (" + control.Name + ")"
 }
 
 // gestureSlot holds the question about a gesture in the call's tab, or in the tab that it would open.
@@ -121,15 +116,15 @@ func (c *call) obtainApproval(s *step) error {
 		return changedMeanwhile()
 	}
 	if q == nil {
-		if err := c.refusals.bar(*s.question); err != nil {
+		if err := c.bar(*s.question); err != nil {
 			return err
 		}
 		if err := c.prepareQuestion(s); err != nil {
 			return err
 		}
-		var then []func()
-		if c.tab != nil {
-			then = append(then, c.tab.HideHighlight)
+		var then []func(confirm.Answer)
+		if t := c.tab; t != nil {
+			then = append(then, func(confirm.Answer) { t.HideHighlight() })
 		}
 		q = c.pose(slot, c.request.gesture(), *s.question, then...)
 		q.seal, q.evidenceDir, q.evidence = s.seal(), c.evidenceDir, c.entry.Evidence
@@ -207,12 +202,7 @@ func covers(approved, s *step) bool {
 	case s.question.Kind == confirm.ForeignForm:
 		return approved.foreignForm == s.foreignForm
 	}
-	return sameFacts(approved, s)
-}
-
-// sameFacts reports whether the operator would be shown the same of two steps.
-func sameFacts(a, b *step) bool {
-	return a.mark == b.mark && a.seal() == b.seal() && reflect.DeepEqual(a.question, b.question)
+	return !approved.spent && sameFacts(approved, s)
 }
 
 // recordIntent puts a locked gesture on the disk before it is made.

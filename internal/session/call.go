@@ -42,6 +42,8 @@ type call struct {
 	form  *Form
 	// evidenceDir is relative to the vault's evidence directory.
 	evidenceDir string
+	// answers counts those that the call has had from the operator.
+	answers int
 	// acted is true once something may have reached a page.
 	acted bool
 	// actedIn is the document of the last gesture, if it had one.
@@ -123,7 +125,9 @@ func (c *call) openStores() (err error) {
 	if c.vault, err = c.openVault(); err != nil {
 		return err
 	}
-	c.journal, err = journal.Open(c.vault.Journal())
+	if c.journal, err = journal.Open(c.vault.Journal()); err == nil {
+		c.watchRules()
+	}
 	return err
 }
 

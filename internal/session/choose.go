@@ -92,9 +92,10 @@ func (c *call) chooseInPage(ctx context.Context, list *step, option gesture.Opti
 	}
 	// The option is known only now, and may say more than the words that found it.
 	verdict := gate.Judge(gate.Action{Gesture: gate.Activate, Control: chosen.target.Facts})
-	if verdict.Category != gate.Unlocked && (verdict.Category != list.verdict.Category || option.Label != list.action.Choice) {
+	if verdict.Category != gate.Unlocked && (verdict.Category != list.verdict.Category || !strings.EqualFold(option.Label, list.action.Choice)) {
 		return unsupported(list, "is open, but that option needs the operator's approval under its own name").WithFix("Click the option's mark.")
 	}
+	chosen.target.Strict = verdict.Category != gate.Unlocked
 	return chosen.target.Click(ctx, false, 1)
 }
 

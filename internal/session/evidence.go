@@ -15,7 +15,8 @@ import (
 )
 
 // keepEvidence saves the view of the call's tab, masked. Where no picture can
-// be taken safely it saves the view's text, and the last picture if there is one.
+// be taken safely it saves the view's text and, for the moment before a dialog is
+// accepted, the last picture if there is one.
 func (c *call) keepEvidence(moment string) error {
 	if c.tab == nil {
 		return nil
@@ -35,14 +36,20 @@ func (c *call) keepEvidence(moment string) error {
 	if c.ctx.Err() != nil {
 		return c.ctx.Err()
 	}
-	if last := c.tab.picture; refusal.Is(err, refusal.DialogOpen) && c.tab.Document(last.document) != nil {
-		return c.writeEvidence(moment+".png", last.png)
+	dialog := c.tab.State().Dialog
+	if dialog == nil {
+		return c.writeEvidence(moment+".txt", c.transcript("Not captured: "+c.explain(err).Message+".", nil))
 	}
-	heading := "Not captured: " + c.explain(err).Message + "."
-	if !refusal.Is(err, refusal.DialogOpen) {
-		return c.writeEvidence(moment+".txt", c.transcript(heading, nil))
+	if last := c.tab.picture; moment == "before" && c.tab.Document(last.document) != nil {
+		if err := c.writeEvidence(moment+".png", last.png); err != nil {
+			return err
+		}
 	}
-	return c.writeEvidence(moment+".txt", c.transcript(heading+" Before it, the page showed:", c.tab.seen.lines))
+	heading := "A dialog (" + dialog.Type + ") is open"
+	if c.browser.Access(c.tab.siteOf(dialog)).Readable() && !c.tab.veil.drawn {
+		heading += ": " + view.Quote(view.Shorten(c.reader.Clean(dialog.Message), 900))
+	}
+	return c.writeEvidence(moment+".txt", c.transcript(heading+". Before it, the page showed:", c.tab.seen.lines))
 }
 
 func (c *call) transcript(heading string, lines []view.Line) []byte {

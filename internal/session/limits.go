@@ -35,7 +35,7 @@ func (c *call) allow(a *allowance, limit int, kind confirm.Kind, noun string) er
 		WithFix("Tell the user how far you got. They can raise limits.max_%s_per_session in the profile.", noun)
 	slot, facts := string(kind), confirm.Question{Kind: kind, Count: limit}
 	if c.questions[slot] == nil {
-		if c.refusals.bar(facts) != nil {
+		if c.bar(facts) != nil {
 			return reached
 		}
 		c.pose(slot, slot, facts)
@@ -51,7 +51,8 @@ func (c *call) allow(a *allowance, limit int, kind confirm.Kind, noun string) er
 	return nil
 }
 
-// pace keeps the profile's least delay between actions.
+// pace keeps the profile's least delay between actions. It comes before the page
+// is looked at, so that what was judged does not age.
 func (c *call) pace() error {
 	delay := time.Duration(c.profile.Limits.MinActionDelayMS) * time.Millisecond
 	if wait := time.Until(c.usage.lastAction.Add(delay)); wait > 0 {
@@ -60,9 +61,5 @@ func (c *call) pace() error {
 		case <-c.ctx.Done():
 		}
 	}
-	if err := c.ctx.Err(); err != nil {
-		return err
-	}
-	c.usage.lastAction = time.Now()
-	return nil
+	return c.ctx.Err()
 }

@@ -2,51 +2,10 @@ package session
 
 import (
 	"context"
-	"strings"
 
 	"polder/internal/browser"
-	"polder/internal/gate"
-	"polder/internal/gesture"
 	"polder/internal/origin"
-	"polder/internal/view"
 )
-
-// maxRememberedLinks bounds the links that are kept from pages that have gone.
-const maxRememberedLinks = 5000
-
-// linkMemory keeps the label of each link that the model was shown, so that
-// going straight to the address of "Delete" is judged as a click on it.
-type linkMemory struct {
-	recent, older map[string]string
-}
-
-func withoutFragment(address string) string {
-	address, _, _ = strings.Cut(address, "#")
-	return address
-}
-
-func (m *linkMemory) remember(lines []view.Line) {
-	for _, line := range lines {
-		for _, control := range line.Controls() {
-			if control.Link == "" || strings.Contains(control.Link, "#") {
-				continue
-			}
-			if m.recent == nil || len(m.recent) >= maxRememberedLinks {
-				m.older, m.recent = m.recent, map[string]string{}
-			}
-			m.recent[control.Link] = control.Name
-		}
-	}
-}
-
-func (m *linkMemory) recall(address string) (gate.Control, bool) {
-	for _, links := range []map[string]string{m.recent, m.older} {
-		if name, known := links[withoutFragment(address)]; known {
-			return gate.Control{Role: "link", Name: name, Text: name, Link: address}, true
-		}
-	}
-	return gate.Control{}, false
-}
 
 func (c *call) openTab() error { return c.load(c.args.URL) }
 
@@ -135,36 +94,6 @@ func (c *call) travel(address string, start func(context.Context) error) error {
 		return nil
 	}
 	return c.travel(address, start)
-}
-
-// judgeAsLink has an address judged as itself, and as each link that is known to lead there.
-func (c *call) judgeAsLink(s *step, address string) {
-	s.action = gate.Action{Gesture: gate.Navigate, Control: gate.Control{Link: address}}
-	if link, known := c.linkOnPage(address); known {
-		s.also = append(s.also, s.action)
-		s.action.Control = link
-	} else if link, known := c.links.recall(address); known {
-		s.also = append(s.also, s.action)
-		s.action.Control = link
-	}
-}
-
-func (c *call) linkOnPage(address string) (gate.Control, bool) {
-	if c.tab == nil || c.tab.Fetching() {
-		return gate.Control{}, false
-	}
-	document := c.tab.Document(c.tab.seen.document)
-	if document == nil || !c.browser.Access(document.Origin).Readable() {
-		return gate.Control{}, false
-	}
-	// A frozen page must not keep the tab from leaving it.
-	ctx := browser.WithPatience(c.ctx, timeToLook)
-	var node int
-	if document.Call(ctx, &node, "linkTo", address) != nil || node == 0 {
-		return gate.Control{}, false
-	}
-	link, err := gesture.Inspect(ctx, document, node, "")
-	return link.Facts, err == nil
 }
 
 // checkArrival refuses a navigation that did not end on a page that can be read. stopped gets the site at fault.

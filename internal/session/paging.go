@@ -34,7 +34,7 @@ func (c *call) showFrom(p *paging, from int) {
 		page.Tree, page.Elements = append(page.Tree, sheet.Tree...), append(page.Elements, sheet.Elements...)
 	}
 	next := from + sheet.Used
-	c.links.remember(p.lines[from:next])
+	c.rememberLinks(p.lines[from:next])
 	if next == len(p.lines) {
 		return
 	}

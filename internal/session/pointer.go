@@ -28,6 +28,10 @@ func (c *call) click() error {
 		}
 		s.needsReach = true
 		s.activates()
+		if times > 1 && s.action.Gesture == gate.Change {
+			// The second click turns it back.
+			s.also = append(s.also, gate.Action{Gesture: gate.Change, Control: s.target.Facts, Choice: strconv.FormatBool(s.action.Choice != "true")})
+		}
 		if err := c.admitLink(s); err != nil {
 			return nil, err
 		}
@@ -58,7 +62,7 @@ func (s *step) followsLink() bool {
 
 // admitLink asks about a link's site under discovery, before the fence would stop the page.
 func (c *call) admitLink(s *step) error {
-	if site, err := origin.Parse(s.target.Control.Link); err == nil && s.passive && c.browser.Access(site) == origin.Ask {
+	if site, err := origin.Parse(s.target.Control.Link); err == nil && s.passive && s.target.Document.Parent == nil && c.browser.Access(site) == origin.Ask {
 		return c.admit(site)
 	}
 	return nil
@@ -95,8 +99,8 @@ func (c *call) drag() error {
 		}
 		s.needsReach = true
 		s.action.Gesture, s.action.Onto = gate.Drop, &onto.target.Facts
-		if c.args.Mark == c.args.ToMark {
-			// A press and a release on one element are a click.
+		if role := s.target.Control.Role; c.args.Mark == c.args.ToMark || role != "draggable" && role != "row" {
+			// A control may act on the press alone, and a release that is still over it makes a click.
 			s.also = append(s.also, gate.Action{Gesture: gate.Activate, Control: s.target.Facts})
 		}
 		s.do = func(ctx context.Context) error {

@@ -9,7 +9,6 @@ import (
 	"polder/internal/confirm"
 	"polder/internal/confirm/ask"
 	"polder/internal/desktop"
-	"polder/internal/origin"
 	"polder/internal/refusal"
 )
 
@@ -24,7 +23,7 @@ type question struct {
 	key   string
 	facts confirm.Question
 	// seal and evidenceDir belong to a question about a gesture.
-	seal        uint32
+	seal        seal
 	evidenceDir string
 	evidence    []string
 
@@ -36,6 +35,8 @@ type question struct {
 	ended      chan struct{}
 	answer     confirm.Answer
 	answeredAt time.Time
+	// heeded is true once a refusal has been remembered.
+	heeded bool
 }
 
 func (c *call) askSettings() ask.Settings {
@@ -55,7 +56,7 @@ func (c *call) askSettings() ask.Settings {
 }
 
 // pose starts asking. Each of then runs when the question ends, whether or not a call is live.
-func (c *call) pose(slot, key string, facts confirm.Question, then ...func()) *question {
+func (c *call) pose(slot, key string, facts confirm.Question, then ...func(confirm.Answer)) *question {
 	c.retire(slot)
 	ctx, withdraw := context.WithCancel(context.WithoutCancel(c.client))
 	q := &question{key: key, facts: facts, withdraw: withdraw, forms: make(chan *Form, 1), ended: make(chan struct{})}
@@ -66,14 +67,14 @@ func (c *call) pose(slot, key string, facts confirm.Question, then ...func()) *q
 	if facts.Kind == confirm.HandOver {
 		settings.Timeout = 0
 	}
-	facts.Session, facts.ModelText = c.options.Name, c.exit.Scrub(c.modelText())
+	facts.Session, facts.ModelText = c.options.Name, c.modelWords()
 	c.questions[slot] = q
 	go func() {
 		defer close(q.ended)
 		q.answer = ask.Ask(ctx, settings, facts)
 		q.answeredAt = time.Now()
 		for _, do := range then {
-			do()
+			do(q.answer)
 		}
 	}()
 	return q
@@ -140,6 +141,7 @@ func (c *call) await(slot string) (confirm.Answer, error) {
 		return confirm.Answer{}, c.client.Err()
 	case q.hasEnded() && time.Until(c.deadline) > timeToAct/2:
 		c.entry.Channel, c.entry.Answer = q.answer.Channel, string(q.answer.Outcome)
+		c.answers++
 		c.spend(slot)
 		return q.answer, nil
 	}
@@ -171,18 +173,6 @@ func (s *Session) retire(slot string) {
 func (s *Session) spend(slot string) {
 	q := s.questions[slot]
 	delete(s.questions, slot)
-	ended := q.hasEnded()
+	s.heed(q)
 	q.withdraw()
-	if !ended || (q.answer.Outcome != confirm.Refused && q.answer.Outcome != confirm.Expired) {
-		return
-	}
-	switch q.facts.Kind {
-	case confirm.HandOver:
-	case confirm.NewSite:
-		if site, err := origin.Parse(q.facts.Origin); err == nil {
-			s.discovery.refused = append(s.discovery.refused, site)
-		}
-	default:
-		s.refusals.add(q)
-	}
 }

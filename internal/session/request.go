@@ -108,6 +108,9 @@ type CredentialRef struct {
 func (r Request) gesture() string {
 	a := r.Args
 	a.TabID, a.SnapshotID, a.Intent, a.IntentCategory, a.Summary, a.Reason = "", "", "", "", "", ""
+	if a.Count = max(1, a.Count); a.Button == "" {
+		a.Button = "left"
+	}
 	encoded, _ := json.Marshal(a)
 	return r.Tool + string(encoded)
 }

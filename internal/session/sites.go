@@ -88,6 +88,12 @@ func (c *call) discover(site origin.Origin) error {
 	c.entry.Origin = site.String()
 	facts := confirm.Question{Kind: confirm.NewSite, Origin: site.String()}
 	if open := c.questions[siteSlot]; open == nil || open.key != site.String() {
+		if open != nil && open.hasEnded() {
+			// The operator answered after the model had moved on, and is not asked twice.
+			if err := c.grantSite(open); err != nil {
+				return err
+			}
+		}
 		c.retire(siteSlot)
 		d.asked = slices.DeleteFunc(d.asked, func(at time.Time) bool { return time.Since(at) > time.Hour })
 		switch {
@@ -100,23 +106,34 @@ func (c *call) discover(site origin.Origin) error {
 		d.asked = append(d.asked, time.Now())
 		c.pose(siteSlot, site.String(), facts)
 	}
+	q := c.questions[siteSlot]
 	answer, err := c.await(siteSlot)
 	if err != nil {
 		return err
 	}
 	switch answer.Outcome {
-	case confirm.Approved:
-		d.admitted = append(d.admitted, origin.Exactly(site))
-	case confirm.Always:
-		if err := c.allowAlways(site); err != nil {
-			return err
-		}
+	case confirm.Approved, confirm.Always:
+		return c.grantSite(q)
 	case confirm.Unavailable:
 		d.asked = d.asked[:max(0, len(d.asked)-1)]
 		return refusal.New(refusal.OriginNotAllowed, "%s is not admitted, and the operator cannot be asked about it", site).
 			WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
-	default:
-		return c.notAdmitted(site, "and the operator did not admit it")
+	}
+	return c.notAdmitted(site, "and the operator did not admit it")
+}
+
+// grantSite applies the answer to a question about a site, if it was a yes.
+func (c *call) grantSite(q *question) error {
+	site, err := origin.Parse(q.facts.Origin)
+	switch {
+	case err != nil:
+	case q.answer.Outcome == confirm.Approved:
+		c.discovery.admitted = append(c.discovery.admitted, origin.Exactly(site))
+	case q.answer.Outcome == confirm.Always:
+		err = c.allowAlways(site)
+	}
+	if err != nil {
+		return err
 	}
 	return c.reloadRules()
 }

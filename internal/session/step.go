@@ -42,6 +42,8 @@ type step struct {
 	// These are set by judge.
 	verdict  gate.Verdict
 	question *confirm.Question
+	// spent is true once the approval of this step has served a locked gesture.
+	spent bool
 	// since is when the gesture began.
 	since time.Time
 }
@@ -56,13 +58,6 @@ func (s *step) document() *browser.Document {
 		return nil
 	}
 	return s.target.Document
-}
-
-func (s *step) seal() uint32 {
-	if s.target == nil {
-		return 0
-	}
-	return s.target.StrictSeal
 }
 
 func (s *step) name() string {

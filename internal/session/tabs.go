@@ -27,6 +27,8 @@ type tab struct {
 	picture  documentPicture
 	approval approval
 	veil     veil
+	// handedAt is the site that the tab showed when it was last handed over.
+	handedAt string
 }
 
 // tabSerial is shared with the browser's event loop, which names popups.

@@ -89,6 +89,9 @@ func (m *Model) connect(transport mcp.Transport, options *mcp.ClientOptions) *Mo
 	return m
 }
 
+// For returns the same client, for a subtest.
+func (m *Model) For(t testing.TB) *Model { return &Model{Session: m.Session, Server: m.Server, t: t} }
+
 // Log returns what the server has written to stderr.
 func (m *Model) Log() string {
 	m.log.mu.Lock()

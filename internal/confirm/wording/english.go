@@ -75,6 +75,7 @@ func english() *language {
 		onto:       "Onto",
 		amounts:    "Amounts",
 		row:        "Row",
+		context:    "Context",
 		sendsTo:    "Sends to",
 		pageWords:  "In the page’s own words, unchecked:",
 		modelWords: "In the model’s own words, unchecked:",

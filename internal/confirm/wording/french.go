@@ -75,6 +75,7 @@ func french() *language {
 		onto:       "Vers",
 		amounts:    "Montants",
 		row:        "Ligne",
+		context:    "Contexte",
 		sendsTo:    "Envoi à",
 		pageWords:  "Selon la page, sans vérification\u00a0:",
 		modelWords: "Selon le modèle, sans vérification\u00a0:",

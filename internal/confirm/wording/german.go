@@ -75,6 +75,7 @@ func german() *language {
 		onto:       "Ziel",
 		amounts:    "Beträge",
 		row:        "Zeile",
+		context:    "Kontext",
 		sendsTo:    "Sendet an",
 		pageWords:  "Laut der Seite, ungeprüft:",
 		modelWords: "Laut dem Modell, ungeprüft:",

@@ -21,7 +21,7 @@ type language struct {
 
 	site, session, action, why                 string
 	label, message, choice, onto, amounts, row string
-	sendsTo                                    string
+	context, sendsTo                           string
 	pageWords, modelWords                      string
 	pageSays, pageRow, modelSays               string
 	refuse, close, allow, forNow, always       string

@@ -75,6 +75,7 @@ func spanish() *language {
 		onto:       "Destino",
 		amounts:    "Importes",
 		row:        "Fila",
+		context:    "Contexto",
 		sendsTo:    "Se envía a",
 		pageWords:  "Según la página, sin comprobar:",
 		modelWords: "Según el modelo, sin comprobar:",

@@ -3,6 +3,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strings"
@@ -84,6 +85,7 @@ func (l *language) quotes(q confirm.Question) []string {
 		l.line(choice, l.quote(q.Choice, fullQuote)),
 		l.line(l.amounts, amounts(q.Amounts, 6)),
 		l.line(l.row, l.quote(rowOf(q), fullQuote)),
+		l.line(l.context, l.quote(q.Context, fullQuote)),
 		l.line(l.sendsTo, destination(q.SendsTo, briefQuote)),
 	)
 	if len(lines) > 0 {
@@ -112,7 +114,7 @@ func (l *language) brief(q confirm.Question) []string {
 		joined(q.Origin, oneLine(q.Session, briefQuote), l.gesture(q)),
 		reason,
 		l.line(l.pageSays, joined(l.quote(q.Label, briefQuote), l.quote(q.Choice, briefQuote), amounts(q.Amounts, 4))),
-		l.line(l.pageRow, l.quote(rowOf(q), briefQuote)),
+		cmp.Or(l.line(l.pageRow, l.quote(rowOf(q), briefQuote)), l.line(l.pageSays, l.quote(q.Context, briefQuote))),
 		l.line(l.sendsTo, destination(q.SendsTo, briefQuote/2)),
 		l.line(l.modelSays, l.quote(q.ModelText, modelRoom)),
 	)

@@ -155,12 +155,13 @@ func quote(text string) string {
 // decision says why the call had to wait for the operator, and what came of that.
 func (c Call) decision() string {
 	answer, known := map[confirm.Outcome]string{
-		confirm.Approved:    "you approved",
-		confirm.Always:      "you allowed the site always",
-		confirm.Refused:     "you refused",
-		confirm.Expired:     "no answer came",
-		confirm.Withdrawn:   "the question was withdrawn",
-		confirm.Unavailable: "you could not be asked",
+		confirm.Approved:       "you approved",
+		confirm.ApprovedBefore: "you approved what opened it",
+		confirm.Always:         "you allowed the site always",
+		confirm.Refused:        "you refused",
+		confirm.Expired:        "no answer came",
+		confirm.Withdrawn:      "the question was withdrawn",
+		confirm.Unavailable:    "you could not be asked",
 	}[confirm.Outcome(c.Answer)]
 	if !known {
 		answer = c.Answer

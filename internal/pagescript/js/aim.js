@@ -13,7 +13,7 @@ function reaches(control, hit) {
   for (const at of lineage(hit)) {
     if (at === control || (at instanceof HTMLLabelElement && at.control === control)) return inner ? "inner" : "itself";
     if (control instanceof HTMLLabelElement && at === control.control) return "itself";
-    inner ||= declaredRole(at) !== "" || at.matches(FRAMES);
+    inner ||= declaredRole(at) !== "" || at.matches(FRAMES) || (at instanceof HTMLLabelElement && at.control !== null && !holds(control, at.control));
   }
   // Text slotted into a control is hit as its shadow host.
   const scope = scopeOf(control);

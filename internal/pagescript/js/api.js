@@ -12,7 +12,7 @@ const valued = {
   identity: () => ({ url: location.href, origin }),
   read, endWatch, adopt,
   fieldsWithin, veil,
-  inspect, linkTo, focused,
+  inspect, linksTo, widerText, focused,
   aim, centre, throughFrame, scrollPane,
   guardPointer, guardAround, pointerCame, guardKeys, endGuard,
   beginTyping, commit, awaitSuggestions, typeSecret, setPicked, findOption, chooseOption,

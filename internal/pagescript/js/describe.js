@@ -61,7 +61,7 @@ function iconsOf(element) {
     const source = part.matches("img,use,input") ? attribute(part, "src") || attribute(part, "href") || attribute(part, "xlink:href") : "";
     const file = source.startsWith("data:") ? "" : (source.split("?")[0]?.split(/[/#]/).pop() ?? "");
     const classes = [...part.classList].filter((name) => /icon|^(fa|bi|mdi|ti|pi|lucide|feather)-/i.test(name));
-    const named = part === element ? [] : ["data-icon", "data-testid", "icon", "alt"].map((name) => attribute(part, name));
+    const named = part === element ? [] : ["data-icon", "data-testid", "icon", "alt", part.localName.includes("icon") ? "name" : "data-lucide"].map((name) => attribute(part, name));
     return [...classes, file, ...named].filter(Boolean);
   });
 }
@@ -173,6 +173,8 @@ function describe(element, reading = {}) {
     const shown = reading.allOptions ? labels.length : OPTIONS_SHOWN;
     control.options = labels.length > shown ? [...labels.slice(0, 3), `+${labels.length - 3} more`] : labels;
   }
-  if (element instanceof HTMLAnchorElement && element.protocol.startsWith("http")) control.link = element.href.slice(0, 2000);
+  // A link that a script sends by another method does not load its address.
+  const isSent = /^(post|put|patch|delete)$/i.test(attribute(element, "data-method") || attribute(element, "data-turbo-method"));
+  if (element instanceof HTMLAnchorElement && element.protocol.startsWith("http") && !isSent) control.link = element.href.slice(0, 2000);
   return control;
 }

@@ -1,7 +1,11 @@
 // What the gate needs to know about a control before a gesture.
 
 const SUBMITTERS = "button:not([type=button],[type=reset]),input[type=submit],input[type=image]";
-const MONEY = /\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?\p{Sc}|\d+[.,]\d\d\b/gu;
+const CLICK_HANDLER = /^(onclick|ng-click|\(click\)|phx-click|(@|x-on:|v-on:|wire:)click.*)$/;
+const OPENERS = [
+  "summary,[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded][aria-controls],[popovertarget],[command=show-modal]",
+  ...["modal", "dropdown", "collapse", "offcanvas", "tab", "pill"].map((kind) => `[data-toggle=${kind}],[data-bs-toggle=${kind}]`),
+].join(",");
 
 /**
  * @param {Element} element
@@ -22,8 +26,10 @@ function absolute(address) {
  */
 function destinationOf(control) {
   const source = nearest(control, "a[href]") ?? control;
-  const verb = ["delete", "post", "put", "patch", "get"].find((method) => source.hasAttribute(`hx-${method}`));
-  const address = verb ? attribute(source, `hx-${verb}`) : firstAttribute(source, ["data-url", "data-href"]) || source.getAttribute("href");
+  /** @param {string} method */
+  const calls = (method) => firstAttribute(source, [`hx-${method}`, `data-hx-${method}`]);
+  const verb = ["delete", "post", "put", "patch", "get"].find(calls);
+  const address = verb ? calls(verb) : firstAttribute(source, ["data-url", "data-href"]) || source.getAttribute("href");
   return { link: absolute(address ?? ""), method: verb ?? firstAttribute(source, ["data-method", "data-turbo-method"]).toLowerCase() };
 }
 
@@ -47,16 +53,72 @@ function formFacts(control, form) {
   const hidden = members.filter((member) => member.matches("input[type=hidden]")).map((input) => `${attribute(input, "name")}=${attribute(input, "value")}`);
   const override = hidden.find((pair) => pair.startsWith("_method="))?.slice("_method=".length);
   const method = form instanceof HTMLFormElement ? override || attribute(control, "formmethod") || formProperty(form, "method") : "";
-  const forms = new Map();
+  const inputs = members.filter((member) => member.matches(VISIBLE_FIELDS));
+  // A checkout may hold a search for an address, and a list of records one for its rows.
+  const onlySearches = inputs.length === 1 || (method === "get" && form instanceof HTMLFormElement && form.hasAttribute("action") && !inputs.some((input) => input.matches("select,[autocomplete^=cc-]")));
   return {
     action: actionOf(control, form),
     method: method.toLowerCase(),
-    search: form.closest("search,[role=search]") !== null || members.some((member) => member.matches("[type=search]")),
-    fields: members.filter((member) => isField(member) && member.checkVisibility()).slice(0, 60).map((field) => fieldFacts(field, forms)),
+    search: form.closest("search,[role=search]") !== null || (onlySearches && inputs.some((input) => input.matches("[type=search]"))),
+    ...fieldsAndFrames(members),
     choices: members.flatMap((member) => (member instanceof HTMLSelectElement ? valueOf(member) : member.matches("input:checked") ? nameOf(member, "checkbox") : [])).slice(0, 40),
     hidden: hidden.filter((pair) => /^[^=]{1,40}=[a-z_-]{1,30}$/i.test(pair)).slice(0, 20),
-    frames: members.filter((member) => member.matches("iframe")).map((frame) => ["src", "name", "title"].map((name) => attribute(frame, name)).join(" ")),
   };
+}
+
+/** @param {Element[]} members */
+function fieldsAndFrames(members) {
+  const forms = new Map();
+  const drawn = members.filter((member) => member.checkVisibility());
+  return {
+    fields: drawn.filter(isField).slice(0, 60).map((field) => fieldFacts(field, forms)),
+    frames: drawn.filter((member) => member.matches("iframe") && member.clientHeight > 8).map((frame) => ["src", "name", "title"].map((name) => attribute(frame, name)).join(" ")),
+  };
+}
+
+/**
+ * The fields and frames of a control's dialog or page, which a script may send from anywhere.
+ * @param {Element} control
+ */
+function scopeFacts(control) {
+  const dialog = nearest(control, DIALOGS);
+  const members = queryEverywhere("iframe,input:not([type=hidden],[type=checkbox],[type=radio])").slice(0, 60);
+  return fieldsAndFrames(members.filter((member) => !dialog || holds(dialog, member)).slice(0, 20));
+}
+
+/**
+ * The names of what a control's inline handlers call, less the methods that only tidy the page.
+ * @param {Element} control
+ */
+function handlerNames(control) {
+  const scripts = control.getAttributeNames().filter((name) => CLICK_HANDLER.test(name)).map((name) => attribute(control, name));
+  scripts.push(/^javascript:(.*)/i.exec(attribute(control, "href"))?.[1] ?? "");
+  return scripts.flatMap((script) => {
+    if (/\.submit\(|^[\w-]+$/.test(script)) return script;
+    return script.replace(/\.remove(Child|Class|Attr|Attribute|Item|EventListener)?\(/g, "").match(/[\w$]+(?=\s*\()/g) ?? [];
+  });
+}
+
+/**
+ * True for a link that only scrolls to a part of its own page.
+ * @param {Element} control
+ */
+function jumpsInPage(control) {
+  const href = attribute(control, "href");
+  return href.startsWith("#") && document.getElementById(href.slice(1)) !== null && !listening.has(control) && handlerNames(control).length === 0;
+}
+
+/**
+ * When a list, box or field takes effect. Mirrors the fields of gate.Control.
+ * @param {Element} control
+ * @param {Element | null} form
+ */
+function timingOf(control, form) {
+  if (!(form instanceof HTMLFormElement) || !(entryOf(control) || declaredRole(control) === "option")) return {};
+  const handlers = [control, form].flatMap((part) => ["onchange", "oninput", "hx-trigger"].map((name) => attribute(part, name))).join("");
+  const scripts = handlers + (entryOf(control) === "toggle" ? attribute(control, "onclick") : "");
+  const hasButton = membersOf(form).some((member) => member.matches(SUBMITTERS) && member.checkVisibility());
+  return { deferred: hasButton && !scripts && ariaRole(control) !== "switch", sendsOnChange: /submit\s*\(/i.test(scripts) };
 }
 
 /**
@@ -89,70 +151,31 @@ function dialogText(control) {
 function controlFacts(control) {
   const role = roleOf(control);
   const form = formOf(control);
-  const scripted = /confirm\(\s*(["'])(.*?)\1/.exec(attribute(control, "onclick") + (form ? attribute(form, "onsubmit") : ""))?.[2];
   const value = isField(control) ? "" : attribute(control, "value");
   const submitter = nearest(control, SUBMITTERS);
+  const submits = form instanceof HTMLFormElement && submitter !== null;
+  const scripted = /confirm\(\s*(["'`])(.*?)\1/.exec(attribute(control, "onclick") + (submits ? attribute(form, "onsubmit") : ""))?.[2];
+  const prompts = ["data-confirm", "data-turbo-confirm", "hx-confirm", "data-modal-confirm", "wire:confirm"];
   return {
     role,
     name: nameOf(control, role),
     text: /^(pane|row|listbox)$/.test(role) || control === document.body ? "" : shorten(faceText(control) || generatedText(control), NAME_LIMIT),
-    hints: [attribute(control, "id"), attribute(control, "name"), value, ...hintsOf(control)].filter(Boolean),
+    hints: [attribute(control, "id"), attribute(control, "name"), value, ...hintsOf(control), ...handlerNames(control)].filter(Boolean),
     icons: iconsOf(control),
     ...destinationOf(control),
-    prompt: firstAttribute(control, ["data-confirm", "data-turbo-confirm", "hx-confirm", "data-modal-confirm"]) || (scripted ?? ""),
-    opens: control.matches("summary,[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],[popovertarget],[data-bs-toggle],[data-toggle]"),
-    submits: form instanceof HTMLFormElement && submitter !== null,
-    deferred: form !== null && !control.matches("[onchange],[onclick],[hx-trigger]") && membersOf(form).some((member) => member.matches(SUBMITTERS) && member.checkVisibility()),
+    prompt: firstAttribute(control, prompts) || (submits && firstAttribute(form, prompts)) || (scripted ?? ""),
+    opens: control.matches(OPENERS) || jumpsInPage(control),
+    expands: control.hasAttribute("aria-expanded"),
+    submits,
+    ...timingOf(control, form),
     form: form && formFacts(submitter ?? control, form),
+    scope: form instanceof HTMLFormElement || entryOf(control) ? null : scopeFacts(control),
     row: rowOf(control).text,
     dialog: dialogText(control),
     heading: headingBefore(control),
     nearby: textAround(control),
     page: location.href,
   };
-}
-
-/**
- * The facts of whatever Enter would set off in a control.
- * @param {Element} control
- */
-function enterFacts(control) {
-  const highlighted = referenced(control, "aria-activedescendant")[0];
-  if (highlighted) return controlFacts(highlighted);
-  if (!(control instanceof HTMLInputElement || control instanceof HTMLSelectElement) || declaredRole(control) === "button") return controlFacts(control);
-  const form = formOf(control);
-  const buttons = form ? [...membersOf(form), ...descendants(form, 400)].filter((member) => member.matches(SUBMITTERS)) : [];
-  // Without a form element, a script decides; the button that follows the field is the likely one.
-  const following = buttons.find((button) => control.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING);
-  const button = form instanceof HTMLFormElement ? buttons[0] : following;
-  return { ...controlFacts(button ?? control), submits: form !== null };
-}
-
-/**
- * The controls that declare a key as their shortcut.
- * @param {string} key
- */
-function shortcutsFor(key) {
-  const wanted = key.toLowerCase();
-  return queryEverywhere("[aria-keyshortcuts],[accesskey],[data-hotkey]").filter((control) => {
-    const declared = `${attribute(control, "aria-keyshortcuts")} ${attribute(control, "data-hotkey")} alt+${attribute(control, "accesskey")}`;
-    return declared.toLowerCase().replaceAll("ctrl", "control").split(/[ ,]/).includes(wanted);
-  }).slice(0, 5).map(controlFacts);
-}
-
-/**
- * A digest of what makes a control the one that was judged. A strict seal,
- * for a locked action, also covers its row, its target and the amounts around it.
- * @param {Element} control
- * @param {boolean} strict
- */
-function sealOf(control, strict) {
-  if (control === document.body) return 0;
-  const role = roleOf(control);
-  const [name, row] = [nameOf(control, role), rowOf(control)];
-  if (!strict) return digest([role, withoutDigits(name), row.lead].join("\n"));
-  const amounts = `${textAround(control)} ${dialogText(control)}`.match(MONEY);
-  return digest([role, name, row.text, destinationOf(control).link, actionOf(control, formOf(control)), amounts].join("\n"));
 }
 
 /**
@@ -163,13 +186,12 @@ function sealOf(control, strict) {
 function inspect(id, key) {
   refreshSurvey();
   const element = elementOf(id);
-  const facts = key.endsWith("Enter") ? enterFacts(element) : controlFacts(element);
   return {
     control: describe(element),
     entry: entryOf(element),
     multiline: element instanceof HTMLTextAreaElement || isEditor(element),
     field: isField(element) ? fieldFacts(element) : undefined,
-    facts: { ...facts, shortcuts: key ? shortcutsFor(key) : [] },
+    facts: key ? keyFacts(element, key) : controlFacts(element),
     formTargets: isField(element) ? formTargets(element) : [],
     seal: sealOf(element, false),
     strictSeal: sealOf(element, true),
@@ -187,12 +209,32 @@ function formTargets(field) {
 }
 
 /**
- * The link on this page that has an address, or 0.
+ * The facts of the links on this page that an address stands for. Mirrors session.linkKey.
  * @param {string} address
  */
-function linkTo(address) {
+function linksTo(address) {
   refreshSurvey();
-  const wanted = absolute(address).split("#")[0];
-  const link = queryEverywhere("a[href]").find((anchor) => anchor instanceof HTMLAnchorElement && !anchor.hash && anchor.href === wanted);
-  return link ? idOf(link) : 0;
+  /** @param {URL | HTMLAnchorElement} to */
+  const place = (to) => `${to.origin}${unescape(to.pathname).replace(/\/+/g, "/").replace(/\/$/, "")}${to.hash.includes("/") ? to.hash : ""}`.toLowerCase();
+  const wanted = new URL(address);
+  const wantedPlace = place(wanted);
+  /** @param {Element} link */
+  const leadsThere = (link) => link instanceof HTMLAnchorElement && place(link) === wantedPlace && [...new URLSearchParams(link.search)].every(([name, value]) => wanted.searchParams.has(name, value));
+  return queryEverywhere("a[href]:not([href='#'])").filter(leadsThere).slice(0, 8).map(controlFacts);
+}
+
+/**
+ * The text of the widest box around a control that can be read quickly, to find a total in.
+ * @param {number} id
+ */
+function widerText(id) {
+  const limit = 6000;
+  let widest = "";
+  for (const at of lineage(elementOf(id))) {
+    const text = textOf(at, limit, { lines: true });
+    if (text.length > limit) break;
+    widest = text;
+    if (at.matches(`${DIALOGS},body`)) break;
+  }
+  return widest;
 }

@@ -51,7 +51,7 @@ function guardPointer({ id, seal, strict }, last) {
     const target = pointerTarget(event);
     if (!delivery.began && event.type !== "pointerdown") return false;
     if (reaches(control, target) !== "itself") return false;
-    if ((!delivery.began || (event.type === "click" && event.detail < 2)) && sealOf(control, strict) !== seal) delivery.changed = true;
+    if ((!delivery.began || event.type === "pointerdown" || event.type === "click") && sealOf(control, strict) !== seal) delivery.changed = true;
     if (delivery.changed) return false;
     delivery.began = true;
     if (event.type === last) {
