@@ -126,7 +126,7 @@ func (c *call) typeText(ctx context.Context, s *step, text string) error {
 		return err
 	}
 	held, known, err := readBack(ctx, s)
-	if known && !resembles(held.Value, text) && !s.target.Multiline && len(text) <= maxKeyedText {
+	if known && !s.isLocked() && !resembles(held.Value, text) && !s.target.Multiline && len(text) <= maxKeyedText {
 		if err := s.target.TypeKeys(ctx, text); err != nil && !errors.Is(err, browser.ErrGone) && !isBlocked(err) {
 			return err
 		}

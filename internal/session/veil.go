@@ -106,3 +106,8 @@ func (c *call) applyVeil(reading *perceive.Reading) {
 	reading.Extent = perceive.Extent{}
 	c.notify("a secret was changed, and this page may show the new one: only its title and status messages are read. Navigate to an address to go on.")
 }
+
+func withoutFragment(address string) string {
+	address, _, _ = strings.Cut(address, "#")
+	return address
+}

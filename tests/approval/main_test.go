@@ -2,11 +2,13 @@ package approval_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -22,7 +24,8 @@ const olderProtocol = "2025-06-18"
 var machine *rig.Rig
 
 func TestMain(m *testing.M) {
-	desk.RunSideBySide()
+	// Several tests only wait out a timer, and must not queue behind the others.
+	_ = flag.Set("test.parallel", "64")
 	var err error
 	if machine, err = rig.New(); err == nil {
 		err = machine.Up()
@@ -239,24 +242,31 @@ func (o *operator) take() []string {
 	return questions
 }
 
-// hold keeps the next question open. await returns once it shows, and answer ends it.
-func (o *operator) hold(t *testing.T) (await func(), answer func(*mcp.ElicitResult)) {
-	shown, answers := make(chan struct{}, 1), make(chan *mcp.ElicitResult, 1)
+// heldQuestion is one that the operator has not answered yet.
+type heldQuestion struct {
+	shown, withdrawn atomic.Bool
+	answers          chan *mcp.ElicitResult
+}
+
+// hold keeps the next question open.
+func (o *operator) hold() *heldQuestion {
+	held := &heldQuestion{answers: make(chan *mcp.ElicitResult, 1)}
 	o.thinks(func(ctx context.Context) *mcp.ElicitResult {
 		o.thinks(nil)
-		shown <- struct{}{}
+		held.shown.Store(true)
 		select {
-		case result := <-answers:
+		case result := <-held.answers:
 			return result
 		case <-ctx.Done():
+			held.withdrawn.Store(true)
 			return no
 		}
 	})
-	await = func() {
-		t.Helper()
-		rig.Eventually(t, "a question", func() bool { return len(shown) > 0 })
-	}
-	return await, func(result *mcp.ElicitResult) { answers <- result }
+	return held
+}
+
+func (h *heldQuestion) answer(approves bool) {
+	h.answers <- map[bool]*mcp.ElicitResult{true: yes, false: no}[approves]
 }
 
 const (
