@@ -30,7 +30,7 @@ func (r *Reader) Picture(ctx context.Context, document *browser.Document) (*Read
 		switch {
 		case err != nil:
 			return nil, nil, err
-		case refusal.Is(failed, refusal.TabUnresponsive):
+		case reading.unmaskable, refusal.Is(failed, refusal.TabUnresponsive):
 			return reading, nil, nil
 		case held && failed == nil:
 			picture, err := capture.Mask(shot, reading.scale, reading.masks)
@@ -53,7 +53,7 @@ func (r *Reader) masksHeld(ctx context.Context, reading *Reading) (bool, error) 
 	if _, _, err := endWatches(ctx, again); err != nil {
 		return false, err
 	}
-	return again.scale == reading.scale && slices.Equal(again.masks, reading.masks), nil
+	return !again.unmaskable && again.scale == reading.scale && slices.Equal(again.masks, reading.masks), nil
 }
 
 func endWatches(ctx context.Context, reading *Reading) (held, changed bool, err error) {

@@ -56,10 +56,12 @@ type Reading struct {
 	RedactedFields int
 	FramesMasked   int
 
-	sought  string
-	scale   float64
-	masks   []view.Box
-	watched []*browser.Document
+	sought string
+	scale  float64
+	masks  []view.Box
+	// unmaskable is true if a secret may be drawn where no mask can be placed.
+	unmaskable bool
+	watched    []*browser.Document
 	// harmless holds the fields and frames that may move without spoiling a capture.
 	harmless map[view.Ref]bool
 	frames   int
@@ -82,6 +84,7 @@ type scriptReading struct {
 	Cut        bool
 	Dead       []int
 	Fields     []scriptField
+	Bubble     *scriptBubble
 	Frames     []struct {
 		ID  int
 		Box view.Box

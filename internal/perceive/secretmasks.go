@@ -8,6 +8,14 @@ import (
 	"polder/internal/view"
 )
 
+// scriptBubble is the browser's validation message, which can quote a value or
+// give its length. No script can tell where it is drawn.
+type scriptBubble struct {
+	ID      int
+	Message string
+	Filled  bool
+}
+
 // maskFields hides sensitive fields, fields that echo a secret, and frames that were not read.
 func (r *Reader) maskFields(reading *Reading, g *gathered) {
 	for _, field := range g.Fields {
@@ -17,6 +25,9 @@ func (r *Reader) maskFields(reading *Reading, g *gathered) {
 		} else if field.Box != nil {
 			reading.masks = append(reading.masks, g.place.toView(*field.Box))
 		}
+	}
+	if b := g.Bubble; b != nil && (r.echoes(b.Message) || b.Filled && r.kinds[view.Ref{Document: g.document.Serial, Node: b.ID}] != sensitive.None) {
+		reading.unmaskable = true
 	}
 	for _, frame := range g.Frames {
 		if g.children[frame.ID] == nil {

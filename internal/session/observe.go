@@ -74,7 +74,7 @@ func (c *call) describeCapture(picture *capture.Picture) {
 	}
 	c.reply.Server.Capture = "unavailable"
 	if !c.tab.veil.drawn {
-		c.notify("no image: the page kept moving, so a mask might have missed, or it drew nothing")
+		c.notify("no image: a mask might have missed, as the page kept moving or a validation message could show a secret; or it drew nothing")
 	}
 }
 

@@ -52,7 +52,11 @@ func TestATypedSecretIsRemovedFromEveryEcho(t *testing.T) {
 			echoed.Says("[withheld]")
 			s.Do("handle_dialog", rig.Args{"accept": true}).Omits(parts...)
 		}
-		s.wantMasked().Omits(parts...)
+		if name != "validation" {
+			s.wantMasked().Omits(parts...)
+		} else if s.Do("observe", nil).Omits(parts...).Image != nil {
+			t.Error("the image may show the browser's own bubble, which takes no ink")
+		}
 		s.Do("read_text", nil).Omits(parts...)
 		s.Do("list_tabs", nil).Omits(parts...)
 	}

@@ -39,6 +39,7 @@ function read(request) {
     lines: walk.lines.all,
     cut: walk.cut,
     dead: deadIDs.splice(0),
+    bubble: request.geometry ? validationBubble() : undefined,
     fields: reportFields(walk, candidates, inView),
     frames: inView.filter((element) => element.matches(FRAMES) && element.checkVisibility()).map((element) => ({ id: idOf(element), box: boxOf(element) })),
   };

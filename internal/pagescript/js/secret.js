@@ -27,3 +27,10 @@ function veil(drawn) {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   return { veiled: early.veiled, fromHistory: early.restored || arrival?.type !== "navigate" };
 }
+
+/** What the browser may be drawing beside the focused control, outside the document but inside the image. */
+function validationBubble() {
+  const control = focusedElement();
+  const message = control && "validationMessage" in control ? String(control.validationMessage) : "";
+  return control && message ? { id: idOf(control), message: message.slice(0, 20000), filled: valueOf(control) !== "" } : undefined;
+}
