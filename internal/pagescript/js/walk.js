@@ -188,7 +188,7 @@ class Walk {
     const marking = declared || hint ? markingOf(element, hint, box) : "none";
     if (marking === "none") {
       const caption = setting.transparent ? "" : captionOf(element);
-      if (caption) this.lines.add({ text: ` ${caption} ` }, setting.place);
+      if (caption) this.lines.add({ text: ` ${caption} `, ...(this.request.geometry && { box }) }, setting.place);
       return opaque;
     }
     const control = this.control(element, element, overlap(drawn, view), setting);
