@@ -1,0 +1,163 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// A timing is the median of mostRuns, or of as few as leastRuns once they have taken runBudget.
+	mostRuns, leastRuns = 21, 3
+	runBudget           = 6 * time.Second
+	// rest lets a browser finish the last step's work before the clock starts.
+	rest = 100 * time.Millisecond
+)
+
+// result is one measure, with a value for each contender.
+type result struct {
+	measure, unit string
+	// target is the most that Polder's ratio to the best peer should be, or zero.
+	target float64
+	values []float64
+}
+
+func (b *bench) record(measure, unit string, target float64, of func(*contender) float64) {
+	progress("%s", measure)
+	r := result{measure: measure, unit: unit, target: target}
+	for _, c := range b.contenders {
+		r.values = append(r.values, of(c))
+	}
+	b.results = append(b.results, r)
+}
+
+func median(run func() time.Duration) float64 {
+	var times []time.Duration
+	for began := time.Now(); len(times) < leastRuns || (len(times) < mostRuns && time.Since(began) < runBudget); {
+		times = append(times, run())
+	}
+	slices.Sort(times)
+	return times[len(times)/2].Seconds() * 1000
+}
+
+func timed(work func()) time.Duration {
+	time.Sleep(rest)
+	began := time.Now()
+	work()
+	return time.Since(began)
+}
+
+func (b *bench) measureStart() {
+	b.record("Start to `tools/list`", "ms", 1, func(c *contender) float64 {
+		return median(func() time.Duration {
+			c.start()
+			c.stop()
+			return c.startup
+		})
+	})
+	for _, c := range b.contenders {
+		c.start()
+		b.later(c.stop)
+	}
+}
+
+func (b *bench) measureReading() {
+	repeated := func(path string, read func(*contender)) func(*contender) float64 {
+		return func(c *contender) float64 {
+			c.navigate(b.site.address + path)
+			read(c)
+			return median(func() time.Duration { return timed(func() { read(c) }) })
+		}
+	}
+	look := func(c *contender) {
+		if c.reference(c.look(), "Home") == "" {
+			panic(fmt.Errorf("%s does not show the page", c.name))
+		}
+		c.transcript = nil
+	}
+	b.record("Read a 20-row table", "ms", 1, repeated("/orders?rows=20", look))
+	b.record("Read 500 rows", "ms", 0.15, repeated("/orders?rows=500", look))
+	b.record("Peak memory by then", "MB", 0.33, (*contender).peakMB)
+	b.record("Read a long article", "ms", 0.25, repeated("/article", look))
+	b.record("Read 5,000 rows", "ms", 0.025, repeated("/orders?rows=5000", look))
+	b.record("Read 20 rows, with a picture", "ms", 1, repeated("/orders?rows=20", func(c *contender) { c.picture() }))
+	for _, page := range [][2]string{{"20 rows", "/orders?rows=20"}, {"the article", "/article"}, {"5,000 rows", "/orders?rows=5000"}} {
+		b.record("Load "+page[0]+", and first read", "ms", 0, func(c *contender) float64 {
+			return median(func() time.Duration {
+				c.navigate(b.site.address + "/help")
+				return timed(func() {
+					if c.reference(c.navigate(b.site.address+page[1]), "Home") == "" {
+						look(c)
+					}
+				})
+			})
+		})
+	}
+}
+
+func (b *bench) measureActing() {
+	b.record("Click, and see the result", "ms", 1.5, func(c *contender) float64 {
+		c.navigate(b.site.address + "/orders?rows=20")
+		return median(func() time.Duration {
+			a := &agent{contender: c, site: b.site, known: []string{c.look()}}
+			button := a.locate("ORD-00003", "Flag")
+			took := timed(func() { c.clickAndSee(button) })
+			a.delivered(field{name: "flagged", value: "ORD-00003"})
+			return took
+		})
+	})
+	b.record("Load 5,000 rows, and click a given one", "ms", 0, func(c *contender) float64 {
+		return median(func() time.Duration {
+			c.navigate(b.site.address + "/help")
+			c.transcript = nil
+			return timed(func() { (&agent{contender: c, site: b.site}).flag(5000, "ORD-04321") })
+		})
+	})
+	b.record("Load 5,000 rows, and click a given one", "tokens", 0, func(c *contender) float64 { return b.tokens(c.transcript) })
+}
+
+func (b *bench) measureChores(transcripts string) {
+	b.record("A dozen chores", "tokens", 0.5, func(c *contender) float64 {
+		c.transcript = nil
+		(&agent{contender: c, site: b.site}).doChores()
+		if transcripts != "" {
+			check(os.WriteFile(filepath.Join(transcripts, c.name+".txt"), []byte(strings.Join(c.transcript, "\n")), 0o644))
+		}
+		return b.tokens(c.transcript)
+	})
+	b.record("A dozen chores", "calls", 0, func(c *contender) float64 { return float64(len(c.transcript) / 2) })
+	b.record("Tool definitions", "tokens", 0, func(c *contender) float64 { return b.tokens([]string{c.catalog}) })
+}
+
+// measureGrowth prints how Polder's whole-page work grows with the page.
+func (b *bench) measureGrowth() {
+	c := b.contenders[0]
+	cursor := regexp.MustCompile(`cursor "([^"]+)"`)
+	fmt.Print("\n| Rows | `find` | Whole page by cursor | Calls |\n|--:|--:|--:|--:|\n")
+	for _, rows := range []int{5000, 50000} {
+		last := orders(rows-1, 1)[0].ID
+		c.navigate(fmt.Sprint(b.site.address, "/orders?rows=", rows))
+		c.call("wait", `{"for":"load","timeout_s":45}`)
+		find := median(func() time.Duration {
+			return timed(func() {
+				if c.reference(c.findRow(last), "Flag") == "" {
+					panic(fmt.Errorf("find misses the last of %d rows", rows))
+				}
+			})
+		})
+		c.transcript = nil
+		whole := timed(func() {
+			for page := c.call("observe", `{"image":false,"scope":"page"}`); cursor.MatchString(page); {
+				page = c.call("observe", `{"cursor":%q}`, cursor.FindStringSubmatch(page)[1])
+			}
+		})
+		if got := strings.Count(strings.Join(c.transcript, ""), `"ORD-`); got != rows {
+			panic(fmt.Errorf("paging gave %d of %d rows", got, rows))
+		}
+		fmt.Printf("| %s | %s ms | %s ms | %s |\n", figure(float64(rows)), figure(find), figure(whole.Seconds()*1000), figure(float64(len(c.transcript)/2)))
+	}
+}
