@@ -110,7 +110,10 @@ function boxesOf(field) {
  * @returns {HTMLInputElement[]}
  */
 function partsOf(field) {
-  /** @type {(node: Node) => node is HTMLInputElement} */
+  /**
+   * @param {Node} node
+   * @returns {node is HTMLInputElement}
+   */
   const isPart = (node) => node instanceof HTMLInputElement && TEXT_TYPES.has(node.type) && [node.maxLength, node.size].some((length) => length > 1 && length <= 6);
   if (!isPart(field)) return [];
   for (const at of [...lineage(field)].slice(1, 3)) {
