@@ -1,6 +1,7 @@
 package httpserver
 
 import (
+	"cmp"
 	"errors"
 	"log/slog"
 	"maps"
@@ -9,25 +10,30 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"polder/internal/profile"
 	"polder/internal/session"
 	"polder/internal/sessionstore"
 	"polder/internal/vault"
 )
 
-// watchInterval is how soon the questions and tabs of a revoked token go. Its requests are refused at once.
-const watchInterval = time.Second
+const (
+	// watchInterval is how soon the questions and tabs of a revoked token go. Its requests are refused at once.
+	watchInterval = time.Second
+	suspectDelay  = 250 * time.Millisecond
+)
 
 // registry holds the sessions whose tokens have been used.
 type registry struct {
 	base    session.Options
 	running sync.WaitGroup
+	// slowSearch is the one search of the vault that all suspects wait for.
+	slowSearch singleflight.Group
 
-	mu   sync.Mutex
-	live map[string]*endpoint // by name
-	// searched is when the vault was last searched for a caller that had failed too often.
-	searched time.Time
-	closed   bool
+	mu     sync.Mutex
+	live   map[string]*endpoint // by name
+	closed bool
 }
 
 func newRegistry(base session.Options) *registry {
@@ -46,7 +52,7 @@ func (r *registry) store() (sessionstore.Store, error) {
 	return sessionstore.In(vault.At(p.SecretsDir)), vault.Verify(p.SecretsDir)
 }
 
-// find returns a token's session. For a suspect it reads the vault once a second at most.
+// find returns a token's session. A suspect is a caller whose address has failed too often.
 func (r *registry) find(token sessionstore.Digest, suspect bool) (*endpoint, error) {
 	if e := r.known(token); e != nil {
 		if r.isRevoked(e) {
@@ -54,23 +60,38 @@ func (r *registry) find(token sessionstore.Digest, suspect bool) (*endpoint, err
 		}
 		return e, nil
 	}
-	if suspect && !r.maySearch() {
-		return nil, sessionstore.ErrUnknown
+	search := r.records
+	if suspect {
+		search = r.recordsForSuspect
 	}
-	store, err := r.store()
-	if err != nil {
-		return nil, err
-	}
-	records, err := store.List()
+	records, err := search()
 	for _, record := range records {
 		if record.Token.Equal(token) {
 			return r.open(record)
 		}
 	}
+	return nil, cmp.Or(err, sessionstore.ErrUnknown)
+}
+
+func (r *registry) records() ([]sessionstore.Record, error) {
+	store, err := r.store()
+	if err != nil {
+		return nil, err
+	}
+	records, err := store.List()
 	if err != nil {
 		slog.Warn("a session was passed over", "cause", err)
 	}
-	return nil, sessionstore.ErrUnknown
+	return records, nil
+}
+
+// recordsForSuspect bounds the work that bad tokens can cause, however many arrive.
+func (r *registry) recordsForSuspect() ([]sessionstore.Record, error) {
+	records, err, _ := r.slowSearch.Do("", func() (any, error) {
+		time.Sleep(suspectDelay)
+		return r.records()
+	})
+	return records.([]sessionstore.Record), err
 }
 
 func (r *registry) known(token sessionstore.Digest) *endpoint {
@@ -82,16 +103,6 @@ func (r *registry) known(token sessionstore.Digest) *endpoint {
 		}
 	}
 	return nil
-}
-
-func (r *registry) maySearch() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if time.Since(r.searched) < time.Second {
-		return false
-	}
-	r.searched = time.Now()
-	return true
 }
 
 // isRevoked is false while the vault cannot be read: the session then refuses

@@ -2,6 +2,7 @@ package desk
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -201,4 +202,15 @@ func (w *Window) Picture() string {
 		return steady == 2
 	})
 	return last
+}
+
+// Focused returns the portal's question that has the focus, or nil. It tells apart several that are up at once.
+func (d *Desk) Focused() *Window {
+	active, _ := d.command("xdotool", "getactivewindow").Output()
+	visible, _ := d.command("xdotool", "search", "--onlyvisible", "--class", ByPortal).Output()
+	id := strings.TrimSpace(string(active))
+	if !slices.Contains(strings.Fields(string(visible)), id) {
+		return nil
+	}
+	return &Window{Program: ByPortal, desk: d, id: id, seen: time.Now()}
 }

@@ -102,16 +102,25 @@ func sitesManagedPolicyCommand() command {
 		summary: "Print the rules as a Chromium policy file",
 		detail: "Installed in /etc/chromium/policies/managed/, it binds every tab of every\n" +
 			"profile on the machine. It is meant for a container or a machine set aside.",
-		define: withSites(func(e *env, store siteStore, _ []string) error {
-			lists, err := store.load()
-			if err != nil {
-				return err
-			}
-			if lists.Policy != origin.Strict {
-				e.note("under the %s policy the file holds only the denials.", lists.Policy)
-			}
-			return e.printJSON(sites.Managed(lists.Rules))
-		}),
+		define: func(flags *pflag.FlagSet) action {
+			all := flags.Bool("all-sessions", false, "also admit the sites of every HTTP session")
+			return withSites(func(e *env, store siteStore, _ []string) error {
+				if *all && store.flag != "" {
+					return usagef("--all-sessions cannot go with --session")
+				}
+				lists, err := store.load()
+				if err == nil && *all {
+					lists.Rules, err = e.rulesOfAll()
+				}
+				if err != nil {
+					return err
+				}
+				if lists.Policy != origin.Strict {
+					e.note("under the %s policy the file holds only the denials.", lists.Policy)
+				}
+				return e.printJSON(sites.Managed(lists.Rules))
+			})(flags)
+		},
 	}
 }
 

@@ -55,6 +55,25 @@ func (e *env) sessionSites(name string) (siteStore, error) {
 	return store, err
 }
 
+// rulesOfAll admits what the profile or any HTTP session does.
+func (e *env) rulesOfAll() (origin.Rules, error) {
+	p, v, err := e.openVault()
+	if err != nil {
+		return origin.Rules{}, err
+	}
+	sessions := sessionstore.In(v)
+	records, err := sessions.List()
+	var theirs []origin.Rules
+	for _, record := range records {
+		s, err := p.LoadSession(sessions.RulesPath(record.Name))
+		if err != nil {
+			return origin.Rules{}, err
+		}
+		theirs = append(theirs, s.Rules())
+	}
+	return sites.Union(p.Rules(), theirs...), err
+}
+
 func sitesIn(path string, load func(string) (*profile.Profile, error), update func(string, func(*profile.Profile) error) error) siteStore {
 	listsOf := func(p *profile.Profile) sites.Lists {
 		return sites.Lists{Rules: p.Rules(), ConfirmEachChange: p.ConfirmEachChange}

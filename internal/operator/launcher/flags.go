@@ -53,6 +53,8 @@ func browserFlags(b profile.Browser, v *vault.Vault, o Options) []string {
 	if !o.SignIn {
 		// The model's tabs are mostly behind the operator's.
 		flags = append(flags, "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding", "--disable-background-timer-throttling")
+		// Each window, and so each HTTP session, would load these pages for its address bar, at more cost than its tabs.
+		flags = append(flags, "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI")
 		if b.DebugPort == 0 {
 			flags = append(flags, pipeFlag)
 		} else {

@@ -73,3 +73,20 @@ func appendNew(list []string, item string) []string {
 	}
 	return append(list, item)
 }
+
+// Union returns rules that admit whatever any of several parties may read, for
+// a browser that they share. Only the denials of common hold for all.
+func Union(common origin.Rules, others ...origin.Rules) origin.Rules {
+	union := origin.Rules{Policy: origin.Strict, Denied: common.Denied}
+	for _, rules := range append(others, common) {
+		if rules.Policy != origin.Strict {
+			union.Policy = rules.Policy
+		}
+		for _, site := range slices.Concat(rules.Allowed, rules.ReadOnly) {
+			if rules.Access(sample(site)).Readable() {
+				set(&union.Allowed, site, true)
+			}
+		}
+	}
+	return union
+}
