@@ -43,9 +43,9 @@ test: ## Run every test, with the race detector
 	@$(deps) build run test repos
 	CGO_ENABLED=1 go test -race -timeout 20m ./...
 
-bench: ## Measure speed and the size of results
-	@$(deps) build run
-	go run ./tests/bench
+bench: ## Measure speed and tokens beside three other servers
+	@$(deps) build run bench
+	go run ./tests/bench $(BENCH)
 
 corpus: ## Score the rules on the data in CORPUS=DIR
 	@test -d '$(CORPUS)' || { echo 'Name the folder that holds the data: make corpus CORPUS=DIR' >&2; exit 2; }

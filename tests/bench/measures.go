@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -29,10 +30,22 @@ type result struct {
 func (b *bench) record(measure, unit string, target float64, of func(*contender) float64) {
 	progress("%s", measure)
 	r := result{measure: measure, unit: unit, target: target}
-	for _, c := range b.contenders {
-		r.values = append(r.values, of(c))
+	r.values = append(r.values, of(b.contenders[0]))
+	for _, peer := range b.contenders[1:] {
+		r.values = append(r.values, orFailed(peer, of))
 	}
 	b.results = append(b.results, r)
+}
+
+// orFailed lets the run go on past a peer that gives up, as one does on its own time limit.
+func orFailed(peer *contender, of func(*contender) float64) (value float64) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			progress("%s failed: %v", peer.name, failure)
+			value = math.Inf(1)
+		}
+	}()
+	return of(peer)
 }
 
 func median(run func() time.Duration) float64 {

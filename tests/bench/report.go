@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"html"
+	"math"
 	"slices"
 	"strings"
 
@@ -12,7 +13,12 @@ import (
 	"golang.org/x/text/message"
 )
 
-func figure(value float64) string { return message.NewPrinter(language.English).Sprintf("%.0f", value) }
+func figure(value float64) string {
+	if math.IsInf(value, 1) {
+		return "failed"
+	}
+	return message.NewPrinter(language.English).Sprintf("%.0f", value)
+}
 
 // ratio is Polder's value over the best peer's.
 func (r result) ratio() float64 { return r.values[0] / slices.Min(r.values[min(1, len(r.values)-1):]) }
