@@ -13,11 +13,14 @@ func Judge(a Action) Verdict {
 
 	switch a.Gesture {
 	case Activate:
+		if t.onlyNarrows() {
+			break
+		}
 		if a.Key == "Enter" && t.isField() && t.Form != nil {
 			t.Submits = true
 		}
 		found, final = activation(t), isFinal(t)
-		for _, rival := range t.rivals() {
+		for _, rival := range t.Rivals {
 			found, final = append(found, activation(newTarget(rival))...), final || isFinal(newTarget(rival))
 		}
 	case Shortcut:

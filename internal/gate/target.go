@@ -37,12 +37,10 @@ func (t target) unlabelled() target {
 	return t
 }
 
-// rivals returns none for a search or a filter, which presses no button beside it.
-func (t target) rivals() []Control {
-	if t.Role == "searchbox" || t.says(searches, transient) {
-		return nil
-	}
-	return t.Rivals
+// onlyNarrows reports whether it is a field that searches or filters outside any
+// form element. Enter there presses no button, whatever stands beside it.
+func (t target) onlyNarrows() bool {
+	return t.isField() && t.form.Action == "" && (t.Role == "searchbox" || t.says(searches, transient))
 }
 
 // says reports whether any label has such a phrase.
