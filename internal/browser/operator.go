@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"time"
 
 	"github.com/mafredri/cdp/protocol/dom"
 	"github.com/mafredri/cdp/protocol/overlay"
@@ -56,9 +57,16 @@ func (t *Tab) SetHandedOver(handedOver bool) {
 			a.session.Start("Page.setInterceptFileChooserDialog", page.NewSetInterceptFileChooserDialogArgs(!a.tab.isHandedOver()))
 		}
 	}
-	if handedOver {
-		t.Start("Page.bringToFront", nil)
-	}
+}
+
+// HasWindow reports whether the operator can see the browser.
+func (b *Browser) HasWindow() bool { return !b.headless }
+
+// BringToFront shows the operator the tab. It waits, so that a window opened next lies above it.
+func (t *Tab) BringToFront(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	_ = t.session.Call(ctx, "Page.bringToFront", nil, nil) // a frozen tab comes all the same
 }
 
 func (t *Tab) isHandedOver() bool {

@@ -122,11 +122,7 @@ func (c *call) obtainApproval(s *step) error {
 		if err := c.prepareQuestion(s); err != nil {
 			return err
 		}
-		var then []func(confirm.Answer)
-		if t := c.tab; t != nil {
-			then = append(then, func(confirm.Answer) { t.HideHighlight() })
-		}
-		q = c.pose(slot, c.request.gesture(), *s.question, then...)
+		q = c.pose(slot, c.request.gesture(), *s.question, c.present(s)...)
 		q.seal, q.evidenceDir, q.evidence = s.seal(), c.evidenceDir, c.entry.Evidence
 	}
 	c.evidenceDir, c.entry.Evidence = q.evidenceDir, q.evidence
@@ -151,6 +147,23 @@ func (c *call) prepareQuestion(s *step) error {
 		return nil
 	}
 	return c.keepEvidence("before")
+}
+
+// present brings a step's tab to the front, so that its highlight can be seen,
+// and returns what to do when the question ends.
+func (c *call) present(s *step) []func(confirm.Answer) {
+	t, document := c.tab, s.document()
+	if document == nil || !c.browser.HasWindow() {
+		return nil
+	}
+	// An operator who answers in the client is not taken away from it.
+	if channels := c.channels(); len(channels) > 0 && channels[0] != "elicitation" && document.Call(c.ctx, nil, "holdInput") == nil {
+		t.BringToFront(c.ctx)
+	}
+	return []func(confirm.Answer){func(confirm.Answer) {
+		t.HideHighlight()
+		document.Post("releaseInput")
+	}}
 }
 
 func subjectOf(s *step) string {

@@ -60,6 +60,7 @@ func (c *call) beginHandOver() error {
 	// What the operator does there is neither covered by an approval nor shown by an old picture.
 	t.handedAt, t.approval, t.picture = facts.Origin, approval{}, documentPicture{}
 	t.SetHandedOver(true)
+	t.BringToFront(c.ctx)
 	c.pose(handOverSlot(t), handOverSlot(t), facts, func(answer confirm.Answer) {
 		if handsBack(answer) {
 			t.SetHandedOver(false)

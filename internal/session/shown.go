@@ -64,6 +64,10 @@ func contextOf(control gate.Control) string {
 			context = control.Nearby
 		}
 	}
+	// A dialog ends in its buttons.
+	if end := strings.LastIndex(context, "\n"); end > 0 && control.Text != "" && strings.Contains(context[end:], control.Text) {
+		context = context[:end]
+	}
 	return countdown().ReplaceAllString(context, "…")
 }
 

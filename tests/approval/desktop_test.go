@@ -122,13 +122,16 @@ func TestAServerWithoutADisplayAsksWhereTheBrowserIs(t *testing.T) {
 	if channels := v.Do("status", nil).Server.Status.Channels; !slices.Equal(channels, []string{"notification", "dialog"}) {
 		t.Errorf("status names %q", channels)
 	}
-	mark := v.open(`<style>button { width: 300px; height: 100px; border: 0; background: #fff }</style>` + checkout).Mark("Pay now")
+	mark := v.open(`<style>button { width: 300px; height: 100px; border: 0; background: #fff }</style>
+<script>onkeydown = () => report("key")</script>` + checkout).Mark("Pay now")
 	// The highlight's orange over white.
 	isHighlighted := func() bool {
 		return strings.Contains(d.Do("import", "-silent", "-window", "root", "-resize", "5%", "-depth", "8", "-format", "%c", "histogram:info:"), "#FFCB8C")
 	}
 	v.answered(d, func(w *desk.Window) {
 		rig.Eventually(t, "the highlight", isHighlighted)
+		// The operator was typing elsewhere when the tab came to the front.
+		d.Do("xdotool", "key", "Return")
 		w.Approve()
 	}, "click", on(mark))
 	v.received("POST /orders")

@@ -23,7 +23,7 @@ type language struct {
 	label, message, choice, onto, amounts, row string
 	context, sendsTo                           string
 	pageWords, modelWords                      string
-	pageSays, pageRow, modelSays               string
+	pageSays, pageRow, pageContext, modelSays  string
 	refuse, close, allow, forNow, always       string
 	giveUp, handBack                           string
 }

@@ -114,7 +114,7 @@ func (l *language) brief(q confirm.Question) []string {
 		joined(q.Origin, oneLine(q.Session, briefQuote), l.gesture(q)),
 		reason,
 		l.line(l.pageSays, joined(l.quote(q.Label, briefQuote), l.quote(q.Choice, briefQuote), amounts(q.Amounts, 4))),
-		cmp.Or(l.line(l.pageRow, l.quote(rowOf(q), briefQuote)), l.line(l.pageSays, l.quote(q.Context, briefQuote))),
+		cmp.Or(l.line(l.pageRow, l.quote(rowOf(q), briefQuote)), l.line(l.pageContext, l.quote(q.Context, briefQuote))),
 		l.line(l.sendsTo, destination(q.SendsTo, briefQuote/2)),
 		l.line(l.modelSays, l.quote(q.ModelText, modelRoom)),
 	)

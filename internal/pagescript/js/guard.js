@@ -112,3 +112,21 @@ function focused() {
   const element = focusedElement() ?? document.documentElement;
   return { id: idOf(element), frame: element.matches(FRAMES) };
 }
+
+/** @type {typeof early.guard} */
+let hold = null;
+
+/** Keeps from the page what the operator was typing elsewhere when its tab came to the front, until they click in it. */
+function holdInput() {
+  const since = performance.now();
+  setGuard((event) => {
+    if (event.type !== "pointerdown" || performance.now() - since < 1000) return false;
+    setGuard(null);
+    return true;
+  });
+  hold = early.guard;
+}
+
+function releaseInput() {
+  if (early.guard === hold) setGuard(null);
+}
