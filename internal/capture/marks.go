@@ -3,6 +3,7 @@ package capture
 import (
 	"image"
 	"image/color"
+	"math"
 	"slices"
 	"strconv"
 
@@ -28,27 +29,28 @@ var MarkColors = []color.RGBA{
 // Mark outlines each element and writes its number beside it.
 func (p *Picture) Mark(elements []view.Element) {
 	var (
-		drawn []view.Element
-		boxes []image.Rectangle
+		marks         []int
+		boxes, labels []image.Rectangle
 	)
 	for _, element := range elements {
 		if element.Box == nil {
 			continue
 		}
 		if box := p.rectangle(*element.Box).Intersect(p.pixels.Rect); !box.Empty() {
-			drawn, boxes = append(drawn, element), append(boxes, box)
-			p.outline(box, MarkColors[element.Mark%len(MarkColors)])
+			marks, boxes = append(marks, element.Mark), append(boxes, box)
 		}
 	}
+	for i, mark := range marks {
+		labels = append(labels, p.place(boxes[i], image.Pt(len(strconv.Itoa(mark))*digitWidth+3, labelHeight), labels, boxes))
+	}
+	for i, mark := range marks {
+		p.outline(boxes[i], MarkColors[mark%len(MarkColors)])
+	}
 	// Labels come last, so that no outline crosses one.
-	var labels []image.Rectangle
-	for i, element := range drawn {
-		number := strconv.Itoa(element.Mark)
-		label := p.place(boxes[i], image.Pt(len(number)*digitWidth+3, labelHeight), labels, boxes)
-		labels = append(labels, label)
-		p.fill(label, MarkColors[element.Mark%len(MarkColors)])
-		pen := font.Drawer{Dst: p.pixels, Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(label.Min.X+1, label.Min.Y+baseline)}
-		pen.DrawString(number)
+	for i, mark := range marks {
+		p.fill(labels[i], MarkColors[mark%len(MarkColors)])
+		pen := font.Drawer{Dst: p.pixels, Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(labels[i].Min.X+1, labels[i].Min.Y+baseline)}
+		pen.DrawString(strconv.Itoa(mark))
 	}
 }
 
@@ -59,30 +61,50 @@ func (p *Picture) outline(box image.Rectangle, paint color.RGBA) {
 	p.fill(image.Rect(box.Max.X-1, box.Min.Y, box.Max.X, box.Max.Y), paint)
 }
 
-// place picks a spot that touches the box, and if it can covers no label and no other control.
+// The harm that a label can do, weighed against each edge of a letter or icon that it hides.
+const (
+	harmOnLabel   = 10000
+	harmOnControl = 60
+	// harmFurther makes the earlier of two like spots win.
+	harmFurther = 2
+)
+
+// place picks the spot that touches the box and hides the least.
 func (p *Picture) place(box image.Rectangle, size image.Point, labels, boxes []image.Rectangle) image.Rectangle {
 	corners := []image.Point{
-		{box.Min.X - size.X, box.Min.Y}, {box.Max.X, box.Min.Y}, {box.Max.X - size.X, box.Min.Y - size.Y},
-		{box.Min.X, box.Min.Y - size.Y}, {box.Min.X, box.Max.Y}, {box.Max.X - size.X, box.Max.Y},
-		{box.Max.X - size.X, box.Min.Y}, box.Min, {box.Min.X, box.Max.Y - size.Y},
+		{box.Min.X - size.X, box.Min.Y}, {box.Max.X, box.Min.Y}, {box.Max.X - size.X, box.Min.Y},
+		{box.Min.X, box.Min.Y - size.Y}, {box.Max.X - size.X, box.Min.Y - size.Y}, {box.Min.X, box.Max.Y},
+		{box.Max.X - size.X, box.Max.Y}, box.Min, {box.Min.X, box.Max.Y - size.Y},
 	}
-	// A wide control has room inside, where the label hides nothing of its neighbours.
-	if box.Dx() > size.X*8 && box.Dy() >= size.Y*2 {
-		corners[0], corners[6] = corners[6], corners[0]
-	}
-	best, least := image.Rectangle{Min: box.Min, Max: box.Min.Add(size)}, 4
-	for _, corner := range corners {
+	best, least := image.Rectangle{Min: box.Min, Max: box.Min.Add(size)}, math.MaxInt
+	for i, corner := range corners {
 		spot := image.Rectangle{Min: corner, Max: corner.Add(size)}
-		harm := 0
+		if !spot.In(p.pixels.Rect) {
+			continue
+		}
+		harm := i*harmFurther + p.edges(spot)
 		if slices.ContainsFunc(labels, spot.Overlaps) {
-			harm += 2
+			harm += harmOnLabel
 		}
 		if slices.ContainsFunc(boxes, func(other image.Rectangle) bool { return !box.In(other) && spot.Overlaps(other) }) {
-			harm++
+			harm += harmOnControl
 		}
-		if spot.In(p.pixels.Rect) && harm < least {
+		if harm < least {
 			best, least = spot, harm
 		}
 	}
 	return best
+}
+
+// edges counts the sharp steps in brightness along the rows of an area.
+func (p *Picture) edges(area image.Rectangle) (count int) {
+	const sharp = 40
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X + 1; x < area.Max.X; x++ {
+			if step := int(p.pixels.RGBAAt(x, y).G) - int(p.pixels.RGBAAt(x-1, y).G); step > sharp || step < -sharp {
+				count++
+			}
+		}
+	}
+	return count
 }

@@ -129,6 +129,12 @@ func (t *Target) FindOption(ctx context.Context, wanted string) (Option, error) 
 	return option, err
 }
 
+// SearchField returns the node of the field in which the open list is searched, or zero.
+func (t *Target) SearchField(ctx context.Context) (node int, err error) {
+	err = t.Document.Call(ctx, &node, "searchFieldOf", t.Control.Node)
+	return node, err
+}
+
 // Choose picks an option of a native list; in a multiple one, it toggles it.
 func (t *Target) Choose(ctx context.Context, option Option) (accepted bool, err error) {
 	err = t.Document.Call(ctx, &accepted, "chooseOption", t.judged(), option.Node)

@@ -72,7 +72,7 @@ func (r *Reader) parts(reading *Reading, g *gathered, raw scriptLine) []view.Par
 				*c.Box = g.place.toView(*c.Box)
 			}
 			parts = append(parts, view.Part{Control: c})
-			if len(c.Options) > 1 {
+			if len(c.Options) > 1 || (len(c.Options) == 1 && c.Options[0] != c.Value) {
 				parts = append(parts, view.Part{Text: view.OptionList(c.Options, reading.sought)})
 			}
 		}

@@ -71,12 +71,12 @@ func (c *call) chooseInPage(ctx context.Context, list *step, option gesture.Opti
 		if err := list.target.Click(ctx, false, 1); err != nil {
 			return err
 		}
-		if option, err = c.awaitOption(ctx, list, wanted, list.target.Entry != gesture.Text); err != nil {
+		if option, err = c.awaitOption(ctx, list, wanted, false); err != nil {
 			return err
 		}
 	}
-	if option.Node == 0 && list.target.Entry == gesture.Text {
-		if err := list.target.Type(ctx, wanted); err != nil {
+	if option.Node == 0 {
+		if err := c.searchList(ctx, list, wanted); err != nil {
 			return err
 		}
 		if option, err = c.awaitOption(ctx, list, wanted, true); err != nil {
@@ -97,6 +97,19 @@ func (c *call) chooseInPage(ctx context.Context, list *step, option gesture.Opti
 	}
 	chosen.target.Strict = verdict.Category != gate.Unlocked
 	return chosen.target.Click(ctx, false, 1)
+}
+
+// searchList types into an open list's search field, if it has one.
+func (c *call) searchList(ctx context.Context, list *step, wanted string) error {
+	node, err := list.target.SearchField(ctx)
+	if err != nil || node == 0 {
+		return err
+	}
+	field := &step{mark: list.mark}
+	if err := c.inspect(field, list.target.Document, node, ""); err != nil || field.secret != sensitive.None {
+		return err
+	}
+	return field.target.Type(ctx, wanted)
 }
 
 // awaitOption looks for an option once the page has settled. If patient, it waits a little for a list that is still empty.

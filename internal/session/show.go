@@ -15,10 +15,11 @@ type sight struct {
 	document       int64
 	address, title string
 	lines          []view.Line
+	above          int
 }
 
 func (t *tab) remember(reading *perceive.Reading, lines []view.Line) {
-	t.seen = sight{document: reading.Document.Serial, address: reading.Address, title: reading.Title, lines: lines}
+	t.seen = sight{document: reading.Document.Serial, address: reading.Address, title: reading.Title, lines: lines, above: reading.Extent.Above}
 }
 
 // show puts as many lines into the reply as fit, and keeps the rest behind a cursor.
@@ -89,6 +90,10 @@ func (c *call) changes(reading *perceive.Reading) (lines []view.Line, changed bo
 		c.notify("the view is now:")
 		return now, true
 	}
+	if before.above != reading.Extent.Above || c.request.Tool == "scroll" {
+		c.locate(reading.Extent)
+		change = change.AfterScroll()
+	}
 	if change.Unlisted > 0 {
 		gone := view.Part{Text: fmt.Sprintf("and %s", count(change.Unlisted, "more line", "more lines"))}
 		change.Lines = append(change.Lines, view.Line{Sign: "-", Parts: []view.Part{gone}})
@@ -106,6 +111,7 @@ func (c *call) report(after browser.Aftermath, succeeded bool) {
 			return
 		}
 	}
+	popup := c.newPopup()
 	noticed := c.reportNotices()
 	if state.Closed || state.Dialog != nil || c.tab.Fetching() || (state.Origin.IsZero() && noticed) {
 		return
@@ -124,7 +130,12 @@ func (c *call) report(after browser.Aftermath, succeeded bool) {
 	if state.Status >= 400 && reading.Document.Serial != c.tab.seen.document {
 		c.notify("the site answered with HTTP status %d", state.Status)
 	}
+	before := c.tab.seen
 	lines, changed := c.changes(reading)
+	if before.document == reading.Document.Serial && before.above != reading.Extent.Above && !after.Mutated && c.actedIn != nil {
+		// What scrolled into view is not what the gesture was for.
+		c.tab.unsettled = true
+	}
 	rejected := c.rejectedFields(after, reading)
 	for _, line := range rejected {
 		if !slices.ContainsFunc(lines, func(shown view.Line) bool { return shown.Sign != "-" && shown.Words() == line.Words() }) {
@@ -142,6 +153,36 @@ func (c *call) report(after browser.Aftermath, succeeded bool) {
 	// A page often answers typing after a pause.
 	c.tab.unsettled = c.tab.unsettled || (c.expectsNoChange && c.actedIn != nil)
 	c.show(reading, lines)
+	if len(lines) == 0 && popup != nil {
+		c.showPopup(popup)
+	}
+}
+
+// newPopup returns a tab that the call's own has opened since the last result, or nil.
+func (c *call) newPopup() *browser.Tab {
+	for _, open := range c.browser.Tabs() {
+		if open.Opener == c.tab.Tab && c.tabs[open.ID] == nil {
+			return open
+		}
+	}
+	return nil
+}
+
+// showPopup spares the call that would look at a new tab. The opener stays the call's tab.
+func (c *call) showPopup(popup *browser.Tab) {
+	opener, server := c.tab, c.reply.Server
+	defer func() { c.tab = opener }()
+	if c.tab = c.track(popup); popup.Fetching() || popup.State().HandedOver {
+		return
+	}
+	defer popup.Release()
+	reading, err := c.read(perceive.Request{})
+	if err != nil {
+		return
+	}
+	c.notify("this is the view of %s:", popup.ID)
+	c.showView(reading)
+	c.reply.Server.Origin, c.reply.Server.SnapshotID, c.reply.Server.Position = server.Origin, server.SnapshotID, server.Position
 }
 
 // rejectedFields returns the lines of the fields for which the browser would not send a form.

@@ -25,6 +25,11 @@ type Change struct {
 // IsEmpty reports whether nothing changed.
 func (c Change) IsEmpty() bool { return len(c.Lines) == 0 && !c.Sweeping }
 
+// AfterScroll leaves out the page's lines that went, as they have only left the view.
+func (c Change) AfterScroll() Change {
+	return Change{Lines: slices.DeleteFunc(c.Lines, func(line Line) bool { return line.Sign == "-" && line.Layer == "" })}
+}
+
 // fingerprint ignores being covered: one dialog would otherwise alter every line under it.
 func fingerprint(line Line) string {
 	return line.Layer + "\n" + line.render(func(c *Control) string {

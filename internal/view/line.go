@@ -147,7 +147,11 @@ func (l Line) render(control func(*Control) string) string {
 	for i, part := range l.Parts {
 		switch {
 		case part.Control != nil:
-			words = append(words, control(part.Control))
+			text := control(part.Control)
+			if l.borrowsName(i) {
+				text = strings.Replace(text, " "+Quote(part.Control.Name), "", 1)
+			}
+			words = append(words, text)
 		case part.Cell && i > 0:
 			words = append(words, "|")
 		case part.Text != "":
@@ -155,6 +159,16 @@ func (l Line) render(control func(*Control) string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// borrowsName reports whether a part is a row's check box, named after the link in the next cell.
+func (l Line) borrowsName(i int) bool {
+	c := l.Parts[i].Control
+	if c.Role != "checkbox" || i+2 >= len(l.Parts) || !l.Parts[i+1].Cell {
+		return false
+	}
+	next := l.Parts[i+2].Control
+	return next != nil && next.Name == c.Name
 }
 
 // Quote puts a page's words on one line, between quotes.

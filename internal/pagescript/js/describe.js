@@ -37,7 +37,18 @@ function labelsOf(element) {
 function givenName(element) {
   /** @param {Element[]} sources */
   const read = (sources) => squeeze(sources.map((source) => textOf(source, NAME_LIMIT, { spoken: true, hidden: !source.checkVisibility() })).join(" "));
-  return read(referenced(element, "aria-labelledby").filter((source) => !isField(source))) || attribute(element, "aria-label") || read(labelsOf(element));
+  /** @param {Element} source */
+  const showsChoice = (source) => ariaRole(element) === "combobox" && element.contains(source);
+  return read(referenced(element, "aria-labelledby").filter((source) => !isField(source) && !showsChoice(source))) || attribute(element, "aria-label") || read(labelsOf(element));
+}
+
+/**
+ * The name of the native list that a script has hidden, and drawn a combo box for.
+ * @param {Element} combobox
+ */
+function replacedListName(combobox) {
+  const list = [...lineage(combobox)].slice(0, 3).map((at) => at.previousElementSibling).find((before) => before?.matches("select"));
+  return list && !isDrawn(list) ? givenName(list).replace(/\s*[:：]$/, "") : "";
 }
 
 /**
@@ -80,11 +91,13 @@ function nameOf(element, role, backdrops) {
     const placeholder = attribute(element, "placeholder") || attribute(element, "aria-placeholder");
     return shorten(title || placeholder || textBeside(element).replace(/\s*[:：]$/, "") || attribute(element, "name"), NAME_LIMIT);
   }
-  if (role === "combobox") return shorten(title || textBeside(element), NAME_LIMIT);
+  if (role === "combobox") return shorten(title || replacedListName(element) || textBeside(element), NAME_LIMIT);
   const legible = backdrops && textOf(element, NAME_LIMIT, { spoken: true, backdrops });
   const content = element instanceof HTMLInputElement ? faceText(element) : legible || textOf(element, NAME_LIMIT, { spoken: true });
   if (content && isComposite(element, content)) return shorten(content, 40);
-  const name = content || title || attribute(element, "alt") || generatedText(element);
+  // An icon's own words, such as "Add", often say less than its tooltip.
+  const fuller = title.length > content.length && !faceText(element) ? title : content;
+  const name = fuller || title || attribute(element, "alt") || generatedText(element) || attribute(element.querySelector("[title]") ?? element, "title");
   if (name) return shorten(name, NAME_LIMIT);
   const icon = iconsOf(element).sort((a, b) => b.length - a.length)[0];
   return icon ? `(${shorten(icon, 40)})` : "";

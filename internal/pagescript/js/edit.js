@@ -127,6 +127,19 @@ function optionsOf(list) {
 }
 
 /**
+ * The field in which an open list is searched, or 0.
+ * @param {number} id
+ */
+function searchFieldOf(id) {
+  const list = elementOf(id);
+  if (entryOf(list) === "text") return id;
+  const popups = [...referenced(list, "aria-controls"), ...referenced(list, "aria-owns")].flatMap((popup) => [...lineage(popup)].slice(0, 3));
+  const fields = [list, ...popups.filter((popup) => !holds(popup, list))].flatMap((box) => descendants(box, 30));
+  const field = fields.find((inner) => entryOf(inner) === "text" && inner.checkVisibility());
+  return field ? idOf(field) : 0;
+}
+
+/**
  * Finds an option by its label, or failing that by its value or a part of its label that only it has.
  * @param {number} id
  * @param {string} wanted

@@ -12,6 +12,8 @@
 /** @type {Delivery} */
 let delivery = { began: false, completed: false, changed: false, stopped: false };
 let guardTimer = 0;
+/** @type {(() => boolean) | null} Tells whether a control has acted on a press alone. */
+let actedOnPress = null;
 
 /**
  * @param {((event: Event) => boolean) | null} allows
@@ -25,6 +27,7 @@ function setGuard(allows) {
     event.stopImmediatePropagation();
   });
   if (!allows) return;
+  actedOnPress = null;
   delivery = { began: false, completed: false, changed: false, stopped: false };
   // A server that dies in mid-gesture must not leave the page deaf to the operator.
   guardTimer = setTimeout(() => setGuard(null), 15000);
@@ -46,6 +49,8 @@ function pointerTarget(event) {
  */
 function guardPointer({ id, seal, strict }, last) {
   const control = elementOf(id);
+  const expanded = control.ariaExpanded;
+  let released = false;
   setGuard((event) => {
     if (!(event instanceof MouseEvent)) return true;
     const target = pointerTarget(event);
@@ -54,12 +59,15 @@ function guardPointer({ id, seal, strict }, last) {
     if ((!delivery.began || event.type === "pointerdown" || event.type === "click") && sealOf(control, strict) !== seal) delivery.changed = true;
     if (delivery.changed) return false;
     delivery.began = true;
+    released ||= event.type === "pointerup";
     if (event.type === last) {
       delivery.completed = true;
       setGuard(null);
     }
     return true;
   });
+  // Menus open, and their options go, before the click that would follow.
+  actedOnPress = () => control.ariaExpanded !== expanded || (!control.checkVisibility() && (released || /^(option|menuitem)/.test(ariaRole(control))));
 }
 
 /** Keeps a press that is meant for one of this document's frames from landing here. */
@@ -104,6 +112,7 @@ function guardKeys({ id, seal, strict }, counted) {
 
 function endGuard() {
   setGuard(null);
+  delivery.completed ||= delivery.began && !delivery.changed && !!actedOnPress?.();
   return delivery;
 }
 

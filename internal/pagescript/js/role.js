@@ -34,6 +34,8 @@ function ariaRole(element) {
 function declaredRole(element) {
   const role = ariaRole(element);
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
+  // Select2 gives this role to the span that shows its choice.
+  if (role === "textbox" && !isField(element) && element.parentElement?.closest("[role=combobox]")) return "";
   if (CONTROL_ROLES.has(role)) return role;
   if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? "textbox";
   switch (element.localName) {

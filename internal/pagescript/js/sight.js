@@ -143,6 +143,16 @@ function isTransparent(style) {
   return Number(style.opacity) < 0.06 || style.filter.includes("opacity(0)");
 }
 
+/**
+ * False for the ways in which pages hide a native control that they draw anew.
+ * @param {Element} control
+ */
+function isDrawn(control) {
+  const style = getComputedStyle(control);
+  const box = boxOf(control);
+  return style.visibility === "visible" && !isTransparent(style) && !isClippedAway(style) && box[2] - box[0] > 3 && box[2] > -scrollX;
+}
+
 /** @typedef {Map<Element, ReturnType<typeof paintOf>>} Backdrops What lies behind each element, for one reading. */
 
 /** @type {Map<string, number[]>} */

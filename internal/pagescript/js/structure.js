@@ -60,6 +60,21 @@ function isTableRow(element, height) {
 }
 
 /**
+ * Stretches a view over all of a short form that reaches out of it, since the
+ * button at its end would otherwise cost a call of its own.
+ * @param {HTMLFormElement} form
+ * @param {Box} box
+ * @param {Box} view
+ * @param {Box} whole The view before any pane has cut it.
+ * @returns {Box}
+ */
+function viewOverForm(form, box, view, whole) {
+  const short = box[3] - box[1] <= Math.max(innerHeight, 700) * 3 && formProperty(form, "elements").length <= 60;
+  if (!short || !meets(box, view)) return view;
+  return [view[0], view[1] === whole[1] ? Math.min(view[1], box[1]) : view[1], view[2], view[3] === whole[3] ? Math.max(view[3], box[3]) : view[3]];
+}
+
+/**
  * True for a list item or card, which a search returns whole.
  * @param {Element} element
  * @param {number} height
@@ -149,10 +164,7 @@ function areaBox(area) {
  */
 function standInFor(input) {
   if (!(input instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(input.type)) return null;
-  const style = getComputedStyle(input);
-  const box = boxOf(input);
-  const drawn = style.visibility === "visible" && !isTransparent(style) && !isClippedAway(style);
-  if (drawn && box[2] - box[0] > 3 && box[2] > -scrollX) return null;
+  if (isDrawn(input)) return null;
   return labelsOf(input).find((label) => label.checkVisibility({ visibilityProperty: true }) && meets(boxOf(label), EVERYWHERE)) ?? null;
 }
 
@@ -162,7 +174,7 @@ function standInFor(input) {
  */
 function namesItsControl(label) {
   const control = label.control;
-  if (!control || (!control.checkVisibility() && !standInFor(control))) return false;
+  if (!control || (!isDrawn(control) && !standInFor(control))) return false;
   const text = textOf(label, NAME_LIMIT);
   return text.length <= NAME_LIMIT && givenName(control).includes(text.replace(/\s*[:：]$/, ""));
 }

@@ -144,6 +144,8 @@ class Walk {
     // A row is read whole, and an alert wherever it is.
     if ((isRow && meets(box, setting.bounds.view)) || (ariaRole(element) === "alert" && height < 400)) {
       setting.bounds = { reach: setting.bounds.reach, view: EVERYWHERE };
+    } else if (element instanceof HTMLFormElement && setting.bounds.view !== EVERYWHERE) {
+      setting.bounds = { reach: setting.bounds.reach, view: viewOverForm(element, box, setting.bounds.view, this.view) };
     }
     return setting;
   }
@@ -187,7 +189,7 @@ class Walk {
     }
     const marking = declared || hint ? markingOf(element, hint, box) : "none";
     if (marking === "none") {
-      const caption = setting.transparent ? "" : captionOf(element);
+      const caption = setting.transparent || (setting.muted && element.localName === "img") ? "" : captionOf(element);
       if (caption) this.lines.add({ text: ` ${caption} `, ...(this.request.geometry && { box }) }, setting.place);
       return opaque;
     }
