@@ -40,6 +40,7 @@ type (
 	networkEvent struct {
 		RequestID network.RequestID `json:"requestId"`
 		FrameID   page.FrameID      `json:"frameId"`
+		LoaderID  string            `json:"loaderId"`
 		Type      string            `json:"type"`
 		ErrorText string            `json:"errorText"`
 		Request   httpRequest       `json:"request"`
@@ -207,6 +208,8 @@ func (t *Tab) onRequest(e *networkEvent) {
 		return
 	}
 	awaited := e.Type == "XHR" || e.Type == "Fetch" || e.Type == "Script" || e.Type == "Stylesheet" || e.Type == "Document"
+	// The end of a worker's script is told to the worker alone.
+	awaited = awaited && (e.Type != "Script" || e.LoaderID != "")
 	if awaited && len(t.requests) < maxTrackedRequests && strings.HasPrefix(e.Request.URL, "http") {
 		t.requests[e.RequestID] = time.Now()
 	}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -68,7 +69,8 @@ func (c *call) chooses(s *step, wanted string) error {
 // chooseInPage opens a list that the page draws itself, or types into it, and clicks the option.
 func (c *call) chooseInPage(ctx context.Context, list *step, option gesture.Option, wanted string) (err error) {
 	if option.Node == 0 && !list.target.Control.Is("expanded") && list.target.Control.Role != "listbox" {
-		if err := list.target.Click(ctx, false, 1); err != nil {
+		// A list that opens at the press often covers the place of the release.
+		if err := list.target.Click(ctx, false, 1); err != nil && !errors.Is(err, gesture.ErrHalfClicked) {
 			return err
 		}
 		if option, err = c.awaitOption(ctx, list, wanted, false); err != nil {

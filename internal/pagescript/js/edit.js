@@ -122,7 +122,7 @@ function optionsOf(list) {
   /** @param {Element[]} options */
   const open = (options) => options.filter((option) => option.matches("[role=option],[role^=menuitem]") && option.checkVisibility({ visibilityProperty: true }) && !isDisabled(option));
   const owned = [list, ...referenced(list, "aria-controls"), ...referenced(list, "aria-owns")];
-  const own = open(owned.flatMap((owner) => descendants(owner, 5000)));
+  const own = open([...new Set(owned.flatMap((owner) => descendants(owner, 5000)))]);
   return own.length || list.getAttribute("aria-expanded") !== "true" || owned.length > 1 ? own : open(queryEverywhere("[role=option]"));
 }
 

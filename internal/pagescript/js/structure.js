@@ -60,6 +60,18 @@ function isTableRow(element, height) {
 }
 
 /**
+ * True for an element without a box whose children are the cells of one line of a grid.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isGridLine(element, style) {
+  const [first, last, parent] = [element.firstElementChild, element.lastElementChild, element.parentElement];
+  if (style.display !== "contents" || !first || !last || first === last || !parent || !getComputedStyle(parent).display.endsWith("grid")) return false;
+  const both = union(boxOf(first), boxOf(last));
+  return both[3] - both[1] <= 64;
+}
+
+/**
  * Stretches a view over all of a short form that reaches out of it, since the
  * button at its end would otherwise cost a call of its own.
  * @param {HTMLFormElement} form
@@ -110,8 +122,10 @@ function markingOf(element, hint, box) {
   // A listener on a large box serves what is inside it.
   if (hint === "listener" && !element.matches("tr,[role=row]") && (!simple || box[3] - box[1] > innerHeight / 2 || element.matches("form,table,tbody"))) return "none";
   if (simple) return "whole";
-  const wrapped = inner?.length === 1 ? inner[0] : undefined;
-  return wrapped && !element.matches("tr,[role=listbox]") && hint !== "draggable" && textOf(wrapped, NAME_LIMIT) === text ? "none" : "outer";
+  if (!inner?.length || element.matches("tr,[role=listbox]") || hint === "draggable" || (!hint && inner.length > 1)) return "outer";
+  const framesField = hint !== "" && box[3] - box[1] <= 120 && inner.some((part) => entryOf(part) === "text" && (inner.length === 1 || suggests(part)));
+  const saysNoMore = inner.map((part) => textOf(part, NAME_LIMIT)).join("").replaceAll(" ", "") === text.replaceAll(" ", "");
+  return framesField || saysNoMore ? "none" : "outer";
 }
 
 /**

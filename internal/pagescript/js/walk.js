@@ -93,7 +93,7 @@ class Walk {
 
     const setting = this.enter(element, style, box, outer);
     const entry = entryOf(element);
-    const inline = display.startsWith("inline") || display === "contents" || display.startsWith("ruby");
+    const inline = display.startsWith("inline") || (display === "contents" && setting.joined === outer.joined) || display.startsWith("ruby");
     const ownLine = setting.place.layer !== outer.place.layer || element.matches(FRAMES);
     const nested = tag === "li" && outer.place.kind === "item" && display === "list-item";
     const standsOut = (setting.place.kind === "heading" && outer.place.kind !== "heading") || setting.joined === "row" || nested;
@@ -138,8 +138,9 @@ class Walk {
     if (isRow) {
       setting.joined = "row";
       setting.place = { ...setting.place, kind: "row" };
-    } else if (!setting.joined && height > 0 && height <= 64 && (style.display.endsWith("flex") || /grid|list-item/.test(style.display))) {
-      setting.joined = "soft";
+    } else if (!setting.joined) {
+      const strip = height > 0 && height <= 64 && /flex$|grid|list-item/.test(style.display);
+      if (strip || setting.place.kind === "heading" || isGridLine(element, style)) setting.joined = "soft";
     }
     // A row is read whole, and an alert wherever it is.
     if ((isRow && meets(box, setting.bounds.view)) || (ariaRole(element) === "alert" && height < 400)) {
