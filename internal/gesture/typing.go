@@ -37,6 +37,9 @@ func (t *Target) ReadBack(ctx context.Context) (Held, error) {
 
 // Type replaces the value of a text field or editor.
 func (t *Target) Type(ctx context.Context, text string) error {
+	if t.Control.Is("code") {
+		return t.replaceCode(ctx, text)
+	}
 	head, rest := "", text
 	if t.Entry == Text && strings.Count(text, "\n") > maxTypedLines {
 		_, size := utf8.DecodeLastRuneInString(text)
@@ -67,6 +70,19 @@ func (t *Target) Type(ctx context.Context, text string) error {
 		return err
 	}
 	return &Blocked{Obstacle: Evasive}
+}
+
+// replaceCode selects by key, since a code editor keeps its text outside the DOM.
+func (t *Target) replaceCode(ctx context.Context, text string) error {
+	if err := t.Press(ctx, Key{Name: "a", code: 'A', modifiers: control}); err != nil {
+		return err
+	}
+	if text == "" {
+		if err := t.Press(ctx, Key{Name: "Backspace", code: keyCodes["Backspace"]}); err != nil {
+			return err
+		}
+	}
+	return t.Document.Call(ctx, nil, "pasteCode", t.Control.Node, text)
 }
 
 // TypeKeys replaces a field's value key by key, for masks that take nothing else.

@@ -17,7 +17,7 @@ var files embed.FS
 
 // The files share one scope, so those that define constants come first.
 var order = []string{
-	"early", "dom", "text", "role", "describe", "field", "sight", "survey", "lines",
+	"early", "dom", "text", "role", "code", "describe", "field", "sight", "survey", "lines",
 	"structure", "walk", "read", "facts", "keyfacts", "seal", "aim", "guard", "edit", "secret", "settle", "api",
 }
 

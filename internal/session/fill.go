@@ -137,6 +137,8 @@ func (c *call) typeText(ctx context.Context, s *step, text string) error {
 		return err
 	case held.Value == text:
 	case s.target.Entry == gesture.Editor && slices.Equal(strings.Fields(held.Value), strings.Fields(text)):
+	case s.target.Control.Is("code") && essence(held.Value) != "" && strings.Contains(essence(text), essence(held.Value)):
+		// A code editor draws only the lines near its caret.
 	case resembles(held.Value, text):
 		c.notify("the page reformatted the text in %s", s.name())
 	default:

@@ -98,6 +98,9 @@ func prose(c *Control) string {
 		return "[x] " + name
 	case c.Role == "checkbox" || c.Role == "radio" || c.Role == "switch":
 		return "[ ] " + name
+	case strings.HasPrefix(name, "(") && strings.HasSuffix(name, ")") && strings.Contains(name, "icon") && !strings.Contains(name, " "):
+		// The scripts made this name up from an icon's class.
+		return ""
 	}
 	return name
 }

@@ -15,7 +15,7 @@ const valued = {
   inspect, linksTo, widerText, focused,
   aim, centre, throughFrame, scrollPane,
   guardPointer, guardAround, pointerCame, guardKeys, endGuard, holdInput, releaseInput,
-  beginTyping, searchFieldOf, commit, awaitSuggestions, typeSecret, setPicked, findOption, chooseOption,
+  beginTyping, pasteCode, searchFieldOf, commit, awaitSuggestions, typeSecret, setPicked, findOption, chooseOption,
   typeAtOnce: (/** @type {number} */ id, /** @type {string} */ text) => typeAtOnce(elementOf(id), text),
   readBack: (/** @type {number} */ id) => ({ value: valueOf(elementOf(id)), checked: isChecked(elementOf(id)) }),
   beginGesture, awaitQuiet, awaitChange,

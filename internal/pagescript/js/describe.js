@@ -94,7 +94,7 @@ function nameOf(element, role, backdrops) {
   if (role === "combobox") return shorten(title || replacedListName(element) || textBeside(element), NAME_LIMIT);
   const legible = backdrops && textOf(element, NAME_LIMIT, { spoken: true, backdrops });
   const content = element instanceof HTMLInputElement ? faceText(element) : legible || textOf(element, NAME_LIMIT, { spoken: true });
-  if (content && isComposite(element, content)) return shorten(content, 40);
+  if (content && isComposite(element, content)) return shorten((declaredRole(element) && textOf(element, 40, { spoken: true, own: true, backdrops })) || content, 40);
   // An icon's own words, such as "Add", often say less than its tooltip.
   const fuller = title.length > content.length && !faceText(element) ? title : content;
   const name = fuller || title || attribute(element, "alt") || generatedText(element) || attribute(element.querySelector("[title]") ?? element, "title");
@@ -114,6 +114,8 @@ function isComposite(element, content) {
 
 /** @param {Element} element */
 function valueOf(element) {
+  const editor = codeEditorOf(element);
+  if (editor) return codeIn(editor);
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => squeeze(option.label)).join(", ");
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLInputElement) {
@@ -142,7 +144,10 @@ function statesOf(element) {
   const details = element.localName === "summary" ? element.closest("details") : null;
   const expanded = details ? String(details.open) : aria("expanded");
   const entry = entryOf(element);
+  const editor = codeEditorOf(element);
   const states = {
+    code: editor !== null,
+    excerpt: editor !== null && isExcerpt(editor),
     checked: entry === "toggle" && isChecked(element),
     mixed: aria("checked") === "mixed" || element.matches("[type=checkbox]:indeterminate"),
     pressed: aria("pressed") === "true",

@@ -25,7 +25,7 @@ async function beginTyping(judged, head) {
  * @param {Element} field
  */
 function suggests(field) {
-  return field.matches("[role=combobox],[role=combobox] *,[aria-autocomplete]:not([aria-autocomplete=none]),.ui-autocomplete-input");
+  return !codeEditorOf(field) && field.matches("[role=combobox],[role=combobox] *,[aria-autocomplete]:not([aria-autocomplete=none]),.ui-autocomplete-input");
 }
 
 /**
@@ -35,7 +35,7 @@ function suggests(field) {
  */
 function commit(id) {
   const field = elementOf(id);
-  if (!(field instanceof HTMLElement) || isEditor(field) || suggests(field) || focusedElement() !== field) return;
+  if (!(field instanceof HTMLElement) || entryOf(field) === "editor" || suggests(field) || focusedElement() !== field) return;
   early.muted = field;
   field.blur();
   if (document.activeElement === document.body) field.focus({ preventScroll: true });

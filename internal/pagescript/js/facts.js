@@ -189,7 +189,7 @@ function inspect(id, key) {
   return {
     control: describe(element),
     entry: entryOf(element),
-    multiline: element instanceof HTMLTextAreaElement || isEditor(element),
+    multiline: element instanceof HTMLTextAreaElement || entryOf(element) === "editor",
     field: isField(element) ? fieldFacts(element) : undefined,
     facts: key ? keyFacts(element, key) : controlFacts(element),
     formTargets: isField(element) ? formTargets(element) : [],

@@ -76,12 +76,13 @@ class Lines {
     if (line.parts.some((part) => !part.cell)) this.all.push(line);
   }
 
-  /** Mutes text next to a field that only repeats the field's name. */
+  /** Mutes text next to a control that only repeats its name. */
   muteRepeatedLabels() {
     const parts = this.all.flatMap((line) => (line.kind === "heading" ? [{}] : line.parts.filter((part) => !part.cell)));
     parts.forEach((/** @type {Part} */ part, i) => {
-      if (!part.control || /^(link|button|clickable)$/.test(part.control.role)) return;
-      for (const near of /** @type {(Part | undefined)[]} */ ([parts[i - 1], parts[i + 1]])) {
+      if (!part.control) return;
+      const takesLabel = !/^(link|button|clickable)$/.test(part.control.role);
+      for (const near of /** @type {(Part | undefined)[]} */ ([takesLabel ? parts[i - 1] : undefined, parts[i + 1]])) {
         if (near?.text && squeeze(near.text).replace(/\s*[:：]$/, "") === part.control.name) near.muted = true;
       }
     });

@@ -124,6 +124,7 @@ function headingLevel(element) {
  */
 function entryOf(element) {
   if (element instanceof HTMLSelectElement) return "select";
+  if (codeEditorOf(element)) return "editor";
   if (element instanceof HTMLTextAreaElement) return "text";
   if (element instanceof HTMLInputElement) {
     if (TEXT_TYPES.has(element.type)) return element.readOnly && ariaRole(element) === "combobox" ? "list" : "text";
@@ -142,5 +143,5 @@ function entryOf(element) {
  */
 function isField(element) {
   if (element instanceof HTMLInputElement) return TEXT_TYPES.has(element.type) || PICKED_TYPES.has(element.type);
-  return element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement || isEditor(element);
+  return element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement || isEditor(element) || codeEditorOf(element) !== null;
 }

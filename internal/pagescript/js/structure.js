@@ -173,11 +173,11 @@ function areaBox(area) {
 }
 
 /**
- * The label that a person sees and clicks in place of a hidden input, if any.
+ * The label or code editor that a person sees and clicks in place of a hidden input, if any.
  * @param {Element} input
  */
 function standInFor(input) {
-  if (!(input instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(input.type)) return null;
+  if (!(input instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(input.type)) return codeEditorOf(input);
   if (isDrawn(input)) return null;
   return labelsOf(input).find((label) => label.checkVisibility({ visibilityProperty: true }) && meets(boxOf(label), EVERYWHERE)) ?? null;
 }

@@ -36,9 +36,10 @@ function hidesCharacters(style) {
  * the limit, so that the caller can tell that there is more.
  * @param {Element} element
  * @param {number} limit
- * @param {{spoken?: boolean, hidden?: boolean, lines?: boolean, backdrops?: Backdrops}} [options]
+ * @param {{spoken?: boolean, hidden?: boolean, lines?: boolean, own?: boolean, backdrops?: Backdrops}} [options]
  *   spoken adds what only a screen reader gets; hidden reads undisplayed elements too;
- *   lines keeps blocks on lines of their own; backdrops leaves out what is in place but cannot be made out.
+ *   lines keeps blocks on lines of their own; own leaves out the controls inside;
+ *   backdrops leaves out what is in place but cannot be made out.
  */
 function textOf(element, limit, options = {}) {
   let text = "";
@@ -53,7 +54,7 @@ function textOf(element, limit, options = {}) {
   };
   /** @param {Element} child */
   const enter = (child) => {
-    if (WITHOUT_TEXT.has(child.localName) || isEditor(child)) return;
+    if (WITHOUT_TEXT.has(child.localName) || isEditor(child) || (options.own && declaredRole(child))) return;
     if (child instanceof SVGTitleElement || child instanceof SVGDescElement) {
       if (options.spoken) text += ` ${child.textContent} `;
       return;

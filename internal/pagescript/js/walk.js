@@ -183,6 +183,8 @@ class Walk {
       return true;
     }
     const opaque = isField(element) || element.matches("img,video,audio,canvas,input,progress,meter");
+    const keyed = visible && !setting.transparent && element.matches(CODE_EDITORS) && element.querySelector(CODE_INPUTS);
+    if (keyed) return !!this.control(keyed, element, overlap(box, view), setting);
     if (!visible || (setting.transparent && (!declared || style.pointerEvents === "none"))) return opaque;
     if (scrolls(element, style) && !opaque) {
       this.pane(element, overlap(box, view), setting);
