@@ -26,7 +26,7 @@ dist := .cache/polder-dist
 .NOTPARALLEL:
 .PHONY: build help demo test bench corpus translations install uninstall clean \
 	lint lint-go lint-shell lint-man lint-js lint-workflows \
-	packages lint-packages reproducible source repos matrix image $(dist)
+	packages lint-packages reproducible source repos matrix image test-image $(dist)
 
 build: ## Build bin/polder and bin/polder-mcp
 	@$(deps) build
@@ -65,7 +65,7 @@ lint: lint-go lint-shell lint-man lint-js lint-workflows ## Lint Go, shell, manu
 
 lint-go:
 	@$(deps) build
-	go vet -tags corpus ./...
+	go vet -tags corpus,image ./...
 	$(tool) golangci-lint run
 
 lint-shell:
@@ -128,3 +128,7 @@ matrix: packages ## Install, use, upgrade and purge the packages in each of CELL
 image: packages ## Build the hosted container image
 	@$(deps) containers
 	containers/image/build.sh
+
+test-image: image ## Run that image, and approve an agent's payment on its desktop's page
+	@$(deps) run
+	go test -tags image -count 1 -timeout 20m -v ./tests/image

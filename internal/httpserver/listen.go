@@ -36,7 +36,11 @@ func (o Options) listen() (net.Listener, error) {
 		return nil, refusal.New(refusal.InvalidArguments, "%s is not a loopback address, so tokens and pages would cross the network in clear", address).
 			WithFix("Add --tls-cert and --tls-key, or --behind-proxy if only a proxy with TLS can reach this address.")
 	}
-	listener, err := net.ListenTCP("tcp", resolved)
+	network := "tcp"
+	if resolved.IP.To4() != nil {
+		network = "tcp4" // or 0.0.0.0 would open IPv6 too
+	}
+	listener, err := net.ListenTCP(network, resolved)
 	if err != nil {
 		return nil, refusal.New(refusal.InvalidArguments, "%w", err).WithFix("Stop what uses that port, or choose another.")
 	}
