@@ -80,7 +80,7 @@ func Attach(ctx context.Context, transport devtools.Transport, nameTab func() st
 		b.root.Call(ctx, "Browser.getVersion", nil, &version),
 		b.root.Call(ctx, "Browser.setDownloadBehavior", cdpbrowser.NewSetDownloadBehaviorArgs("default").SetEventsEnabled(true), nil),
 		b.root.Call(ctx, "Target.setDiscoverTargets", target.NewSetDiscoverTargetsArgs(true).SetFilter(ofTypes("page", "shared_worker", "service_worker")), nil),
-		b.root.Call(ctx, "Target.setAutoAttach", autoAttach("page"), nil),
+		b.root.Call(ctx, "Target.setAutoAttach", autoAttach("page", "shared_worker"), nil),
 	)
 	if err != nil {
 		conn.Close()

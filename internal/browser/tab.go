@@ -45,7 +45,9 @@ type Tab struct {
 	highlighted *devtools.Session
 
 	// visited holds the sites whose documents the tab has asked for, and whose workers it can so have started.
-	visited    map[origin.Origin]bool
+	visited map[origin.Origin]bool
+	// decisions counts the requests that the fence has judged.
+	decisions  int
 	graceUntil time.Time
 	handedOver bool
 
@@ -166,9 +168,10 @@ func (t *Tab) obstacle() error {
 	return nil
 }
 
-// Close closes the tab without running its beforeunload handler.
+// Close closes the tab whatever its beforeunload handler says.
 func (t *Tab) Close(ctx context.Context) error {
 	b := t.browser
+	t.leaveInsideFence(ctx)
 	b.mu.Lock()
 	t.closing = true
 	b.mu.Unlock()
@@ -178,7 +181,7 @@ func (t *Tab) Close(ctx context.Context) error {
 	if errors.Is(err, devtools.ErrClosed) {
 		return unreachable(devtools.ErrClosed)
 	}
-	// Staying attached until it has gone keeps its unload handlers inside the fence.
+	// Staying attached until it has gone keeps the fence up for as long as the page runs.
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	_ = b.until(ctx, func() bool { return t.closed })

@@ -61,8 +61,8 @@ func (b *Browser) forget(tab *Tab) {
 func (b *Browser) prepare(a *attachment) []*devtools.Pending {
 	b.targets[a.session.ID] = a
 	s := a.session
-	setup := append([]*devtools.Pending{a.watchNetwork()}, b.raiseFence(a)...)
-	setup = append(setup, s.Start("Target.setAutoAttach", autoAttach("iframe", "worker")))
+	watching, fence := a.watchNetwork(), b.raiseFence(a)
+	setup := append(slices.Clone(fence), watching, s.Start("Target.setAutoAttach", autoAttach("iframe", "worker")))
 	if a.hasDocuments() {
 		setup = append(setup,
 			s.Start("Page.enable", nil),
@@ -77,8 +77,25 @@ func (b *Browser) prepare(a *attachment) []*devtools.Pending {
 		// Without it, a tab that nobody looks at takes seconds over each click.
 		setup = append(setup, s.Start("Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(true)))
 	}
-	s.Start("Runtime.runIfWaitingForDebugger", nil)
+	go b.runUnlessRefused(a, fence)
 	return setup
+}
+
+// runUnlessRefused lets a target run unless the browser has refused its fence.
+// A refusal comes at once, but a success may wait for the target to run, so
+// only a round trip is waited for. It runs without b.mu.
+func (b *Browser) runUnlessRefused(a *attachment, fence []*devtools.Pending) {
+	_ = waitBriefly(b.root.Start("Browser.getVersion", nil))
+	for _, command := range fence {
+		select {
+		case <-command.Done():
+			if isRefusal(command.Wait(context.Background(), nil)) {
+				return
+			}
+		default:
+		}
+	}
+	a.session.Start("Runtime.runIfWaitingForDebugger", nil)
 }
 
 // watchNetwork asks for a target's network events, and has the browser keep no body.

@@ -39,16 +39,19 @@ func (t *Tab) canUse(worker target.Info) bool {
 	return t.visited[site] || (err != nil && strings.HasPrefix(worker.URL, "data:"))
 }
 
+// mustFence takes in a shared worker at every level: once it runs, its requests
+// can be held only if they could be from its start.
 func (b *Browser) mustFence(worker target.Info) bool {
-	return b.fence.coversResources() && slices.ContainsFunc(b.tabs, func(tab *Tab) bool { return tab.canUse(worker) })
+	needed := b.fence.coversResources() || worker.Type == "shared_worker"
+	return needed && b.sharesContext(worker) && slices.ContainsFunc(b.tabs, func(tab *Tab) bool { return tab.canUse(worker) })
 }
 
-// holdNewWorkers has new workers wait for the fence, if it has anything to stop there.
+// holdNewWorkers has new service workers wait for the fence, if it has anything to stop there.
 func (b *Browser) holdNewWorkers() *devtools.Pending {
 	if b.fence.coversResources() {
 		return b.root.Start("Target.setAutoAttach", autoAttach("page", "shared_worker", "service_worker"))
 	}
-	return b.root.Start("Target.setAutoAttach", autoAttach("page"))
+	return b.root.Start("Target.setAutoAttach", autoAttach("page", "shared_worker"))
 }
 
 // reviewWorkers attaches to the running workers that have become ours, and lets go of the others.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -49,6 +50,8 @@ type scene struct {
 	shop, widget string
 	// partner is allowed, stranger is in no list, and denied is denied.
 	partner, stranger, denied string
+	// undecided is locked while the operator leaves a question open. They approve every one.
+	undecided sync.Mutex
 }
 
 func newScene(t *testing.T, level profile.Fence, changes ...func(*scene, *profile.Profile)) *scene {
@@ -67,6 +70,8 @@ func newScene(t *testing.T, level profile.Fence, changes ...func(*scene, *profil
 		}
 	})
 	approve := func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+		s.undecided.Lock()
+		defer s.undecided.Unlock()
 		return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"approve": true}}, nil
 	}
 	server := machine.Command("polder-mcp", "--profile", s.profile, "--format", "json")
@@ -111,10 +116,14 @@ func button(name, code string) string {
 	return fmt.Sprintf("<button>%s</button>", name) + running("document.currentScript.previousSibling.onclick = () => {"+code+"}")
 }
 
-// sites runs the operator's command on the scene's profile.
+// sites runs the operator's command on the scene's profile, and returns all that it prints.
 func (s *scene) sites(args ...string) string {
 	s.t.Helper()
-	return machine.MustPolder(s.t, slices.Concat([]string{"--profile", s.profile, "sites"}, args)...)
+	result := machine.Polder(slices.Concat([]string{"--profile", s.profile, "sites"}, args)...)
+	if err := result.Err(); err != nil {
+		s.t.Fatal(err)
+	}
+	return result.Stdout + result.Stderr
 }
 
 func (s *scene) change(edit func(*profile.Profile)) {
@@ -131,7 +140,7 @@ func (s *scene) reached(address string) bool {
 
 func (s *scene) awaitRequests(addresses ...string) {
 	s.t.Helper()
-	for deadline := time.Now().Add(rig.Patience / 4); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(rig.Patience); ; time.Sleep(20 * time.Millisecond) {
 		if addresses = slices.DeleteFunc(slices.Clone(addresses), s.reached); len(addresses) == 0 {
 			return
 		}

@@ -2,8 +2,7 @@ package fence
 
 import (
 	"net/http"
-	"slices"
-	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -17,14 +16,14 @@ type ownTab struct {
 	session string
 }
 
-// operatorTab opens one. When the test ends, every tab on the scene's servers is closed.
+// operatorTab opens one. When the test ends, every tab that shows a page is closed.
 func (s *scene) operatorTab(address string) ownTab {
 	s.t.Helper()
 	operator := machine.Dial(s.t)
 	_, session := operator.NewTab(address)
 	s.t.Cleanup(func() {
 		for _, page := range operator.Pages() {
-			if strings.Contains(page.URL, ".test:") {
+			if page.URL != "about:blank" {
 				operator.Reply(operator.Send("", "Target.closeTarget", rig.Params{"targetId": page.TargetID}))
 			}
 		}
@@ -33,6 +32,20 @@ func (s *scene) operatorTab(address string) ownTab {
 }
 
 func (t ownTab) run(code string) { t.Eval(t.session, "{"+code+"}; 0") }
+
+// titled waits for a tab with that title, whoever owns it, and returns its target.
+func (s *scene) titled(own ownTab, title string) (target string) {
+	s.t.Helper()
+	rig.Eventually(s.t, "a tab named "+title, func() bool {
+		for _, page := range own.Pages() {
+			if page.Title == title {
+				target = page.TargetID
+			}
+		}
+		return target != ""
+	})
+	return target
+}
 
 // browse has the operator's tab ask for addresses under a prefix in many ways, and waits until all have arrived.
 func (s *scene) browse(own ownTab, prefix string) {
@@ -66,7 +79,7 @@ func TestTheOperatorsTabsStayFree(t *testing.T) {
 	}
 }
 
-// The page acts when told to by its server, since the model's server is stopped by then.
+// visitAndWait shows a page that runs code on a cue from its own server, which needs no call.
 func (s *scene) visitAndWait(code string) (goOn func()) {
 	told := make(chan struct{})
 	s.home.HandleFunc("/wait", func(_ http.ResponseWriter, in *http.Request) {
@@ -90,17 +103,11 @@ func TestAStalledThenKilledServerFreezesNoTabAndLetsNoHeldRequestOut(t *testing.
 	goOn()
 
 	own := s.operatorTab(s.stranger)
-	var left rig.Target
-	rig.Eventually(t, "the page to ask", func() bool {
-		pages := own.Pages()
-		i := slices.IndexFunc(pages, func(p rig.Target) bool { return p.Title == "Asked" })
-		left = pages[max(i, 0)]
-		return i >= 0
-	})
+	left := s.titled(own, "Asked")
 	s.browse(own, s.denied+"/stalled-")
 
 	s.signal(syscall.SIGKILL)
-	session := own.Attach(left.TargetID)
+	session := own.Attach(left)
 	if outcome := own.Eval(session, "asked"); outcome != "failed" {
 		t.Errorf("the held request was %s", outcome)
 	}
@@ -115,7 +122,7 @@ func TestAKilledServersWaitingPopupsNeverLoad(t *testing.T) {
 			own := s.operatorTab(s.partner)
 			s.visit("<title>Left</title>")
 			pages := own.Pages()
-			session := own.Attach(pages[slices.IndexFunc(pages, func(p rig.Target) bool { return p.Title == "Left" })].TargetID)
+			session := own.Attach(s.titled(own, "Left"))
 			s.signal(syscall.SIGSTOP)
 			t.Cleanup(func() { _ = s.Server.Process.Kill() })
 			opening := own.Send(session, "Runtime.evaluate", rig.Params{"expression": "{let to = " + js(s.stranger+"/held") + ";" + way + "}; 0", "userGesture": true})
@@ -129,4 +136,41 @@ func TestAKilledServersWaitingPopupsNeverLoad(t *testing.T) {
 			s.neverReached(s.stranger + "/held")
 		})
 	}
+}
+
+func TestOnlyDenialsHoldWhileTheOperatorHasTheTab(t *testing.T) {
+	s := newScene(t, profile.FenceAll)
+	own := s.operatorTab(s.partner)
+	s.visit("<title>Lent</title>")
+	lent := ownTab{own.CDP, own.Attach(s.titled(own, "Lent"))}
+	ask := func(path string, sites ...string) {
+		for _, site := range sites {
+			lent.run("let to = " + js(site+path) + ";" + byFetch + `; to += "-socket";` + bySocket)
+		}
+	}
+
+	s.undecided.Lock()
+	handBack := sync.OnceFunc(s.undecided.Unlock)
+	defer handBack()
+	returned := make(chan error, 1)
+	go func() {
+		_, err := s.Try(t.Context(), "hand_over", rig.Args{"reason": "Sign in"})
+		returned <- err
+	}()
+	rig.Eventually(t, "the fence to lift", func() bool {
+		lent.Eval(lent.session, "var to = "+js(s.stranger+"/lifted")+";"+byFetch)
+		return s.reached(s.stranger + "/lifted")
+	})
+	ask("/lent", s.denied, s.stranger)
+	lent.run("let to = " + js(s.stranger+"/new-tab") + ";" + strays["control"])
+	s.awaitRequests(s.stranger+"/lent", s.stranger+"/lent-socket", s.stranger+"/new-tab")
+
+	handBack()
+	if err := <-returned; err != nil {
+		t.Fatal(err)
+	}
+	s.Look()
+	ask("/back", s.stranger, s.partner)
+	s.awaitRequests(s.partner+"/back", s.partner+"/back-socket")
+	s.neverReached(s.denied, s.stranger+"/back")
 }

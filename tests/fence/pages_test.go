@@ -87,6 +87,8 @@ func TestAPageCannotTakeItsTabOutside(t *testing.T) {
 
 func TestPopupsStayInside(t *testing.T) {
 	s := newScene(t, profile.FencePages)
+	// The browser holds each popup for every server that is attached.
+	newScene(t, profile.FencePages).Do("list_tabs", nil)
 	page := s.visit(popups.buttons(s.stranger, s.partner))
 	for name := range popups {
 		s.toldOfBlockedPage(s.Click(page.Mark(s.stranger + "/" + name)))

@@ -15,7 +15,7 @@ import (
 )
 
 // olderBrowser stands between the scene's server and the relay. It misspells
-// one method, so that the browser answers as one does that lacks it.
+// one word, so that the browser answers as one does that does not know it.
 type olderBrowser struct{ lacks atomic.Value }
 
 func (s *scene) attachToOlderBrowser() *olderBrowser {
@@ -49,8 +49,8 @@ func (o *olderBrowser) pass(server, relay net.Conn) {
 		if err != nil {
 			return
 		}
-		method := `"method":"` + o.lacks.Load().(string)
-		if _, err := relay.Write(bytes.Replace(call, []byte(method), []byte(method+"Unknown"), 1)); err != nil {
+		word := `"` + o.lacks.Load().(string)
+		if _, err := relay.Write(bytes.Replace(call, []byte(word), []byte(word+"Unknown"), 1)); err != nil {
 			return
 		}
 	}
@@ -65,7 +65,7 @@ func TestACallFailsIfTheFenceCannotBePutUp(t *testing.T) {
 	s.Refused(refusal.BrowserUnreachable, "navigate", rig.Args{"url": s.partner + "/unfenced"}).Says(failed)
 
 	older.lacks.Store("Network.emulateNetworkConditionsByRule")
-	page := s.visit(button("Press", `report("pressed")`) + button("Open", "open("+js(s.stranger+"/unfenced")+")"))
+	page := s.visit(button("Press", `report("pressed")`) + button("Open", "let to = "+js(s.stranger+"/unfenced")+";"+popups["noopener"]))
 	s.change(func(p *profile.Profile) { p.Fence = profile.FenceAll })
 	for range 2 {
 		s.Refused(refusal.BrowserUnreachable, "click", rig.Args{"mark": page.Mark("Press")}).Says(failed)
@@ -77,7 +77,9 @@ func TestACallFailsIfTheFenceCannotBePutUp(t *testing.T) {
 	s.Click(page.Mark("Press"))
 	s.awaitReport("pressed")
 
-	older.lacks.Store("Fetch.enable")
+	s.change(func(p *profile.Profile) { p.Fence = profile.FencePages })
+	s.Look()
+	older.lacks.Store("Document")
 	s.told(s.Call("click", rig.Args{"mark": page.Mark("Open")}), "the fence could not be put around all of it")
 	s.neverReached(s.partner+"/unfenced", s.stranger)
 }

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"polder/internal/profile"
+	"polder/tests/rig"
 )
 
 // ways are scripts, by name, that each make a request to the address in `to`.
@@ -44,6 +46,7 @@ var resources = ways{
 	"video":          element(`<video src="${to}" preload=auto></video>`),
 	"preload":        element(`<link rel=preload as=image href="${to}">`),
 	"prefetch":       element(`<link rel=prefetch href="${to}">`),
+	"ping":           element(`<a href="#" ping="${to}"></a>`) + ";document.body.lastChild.click()",
 	"import-scripts": `new Worker(URL.createObjectURL(new Blob(["importScripts('" + to + "')"])))`,
 	"policy-report":  element(`<iframe src="/guarded?is=${encodeURIComponent(to)}"></iframe>`),
 }
@@ -180,4 +183,55 @@ func (s *scene) serveGuardedPage() {
 		out.Header().Set("Content-Security-Policy", "img-src 'none'; report-uri "+in.FormValue("is"))
 		_, _ = io.WriteString(out, "<!doctype html><img src=/picture>")
 	})
+}
+
+func TestAPageThatLeavesOrClosesIsStillFenced(t *testing.T) {
+	s := newScene(t, profile.FenceAll)
+	farewell := func(name string) string {
+		return running(fmt.Sprintf(`for (const site of [%s, %s]) {
+			const to = site + "/%s";
+			fetchLater(to + "-later", {mode: "no-cors"});
+			addEventListener("pagehide", () => { navigator.sendBeacon(to); navigator.sendBeacon(%s + "-hop") });
+		}`, js(s.stranger), js(s.partner), name, hop))
+	}
+	s.visit(farewell("left"))
+	s.Go(s.widget + s.home.Page(farewell("closed")))
+	s.Do("close_tab", nil)
+	s.awaitRequests(s.partner+"/left", s.partner+"/left-hop", s.partner+"/left-later", s.partner+"/closed", s.partner+"/closed-later")
+	s.neverReached(s.stranger)
+}
+
+// The browser prefetches past any fence, so the launcher turns that off for every site.
+func TestNothingIsLoadedAheadOfTime(t *testing.T) {
+	// Without https it prefetches only from loopback by that name, and only for the tab in front.
+	s := newScene(t, profile.FencePages, onLocalhost)
+	neighbour := s.other.Site("localhost")
+	speculate := func(path string) {
+		s.visit(`<script type=speculationrules>{"prefetch": [{"urls": [` + js(neighbour+path) + `], "eagerness": "immediate"}]}</script>`)
+	}
+	settings := s.operatorTab("chrome://settings/")
+	const preference = `"net.network_prediction_options"`
+	launched := settings.Eval(settings.session, "chrome.settingsPrivate.getPref("+preference+").then(p => p.value)")
+	set := func(value string) {
+		settings.Eval(settings.session, "chrome.settingsPrivate.setPref("+preference+", "+value+")")
+	}
+
+	s.visit("<title>Front</title>")
+	settings.Call("", "Target.activateTarget", rig.Params{"targetId": s.titled(settings, "Front")}, nil)
+
+	set("0")
+	began := time.Now()
+	speculate("/preloading-on")
+	s.awaitRequests(neighbour + "/preloading-on")
+	took := time.Since(began)
+
+	set(launched)
+	speculate("/as-launched")
+	time.Sleep(took) // nothing tells that a prefetch will not come
+	s.neverReached(neighbour + "/as-launched")
+}
+
+func onLocalhost(s *scene, p *profile.Profile) {
+	s.shop = s.home.Site("localhost")
+	p.AllowedOrigins = rig.Patterns(s.t, s.shop, s.partner)
 }

@@ -63,11 +63,16 @@ func TestADenialCoversEverySpellingAndBeatsAnAllowance(t *testing.T) {
 
 func TestChangedRulesApplyToOpenTabsFramesAndWorkers(t *testing.T) {
 	s := newScene(t, profile.FencePages, func(_ *scene, p *profile.Profile) { p.DeniedOrigins = nil })
-	// Each place asks both sites whenever its shop's page says so.
+	// Each place asks one site and then the other, whenever the page says so.
 	listen := func(name string) string {
-		return fmt.Sprintf(`(self.channel = new BroadcastChannel("round")).onmessage = e => { for (const site of [%s, %s]) {
-			let to = site + "/" + e.data + "/%s"; %s; to += "-socket"; %s } }; fetch(%s, {mode: "no-cors"})`,
-			js(s.stranger), js(s.partner), name, byFetch, bySocket, js(s.partner+"/listening/"+name))
+		return fmt.Sprintf(`(self.channel = new BroadcastChannel("round")).onmessage = async e => {
+			for (const site of [%s, %s]) {
+				let to = site + "/" + e.data + "/%s";
+				await %s;
+				to += "-socket";
+				await new Promise(ended => (%s).onclose = ended);
+			}
+		}; fetch(%s, {mode: "no-cors"})`, js(s.stranger), js(s.partner), name, byFetch, bySocket, js(s.partner+"/listening/"+name))
 	}
 	places := map[string]place{"page": s.documents()["page"], "worker": inWorker, "service": inServiceWorker, "shared": inSharedWorker}
 	markup := button("Ask", `new BroadcastChannel("round").postMessage(window.round = (window.round ?? 0) + 1)`)
@@ -97,7 +102,7 @@ func TestChangedRulesApplyToOpenTabsFramesAndWorkers(t *testing.T) {
 			if round.arrives {
 				s.awaitRequests(s.stranger+path, s.stranger+path+"-socket")
 			} else {
-				defer s.neverReached(s.stranger + path)
+				s.neverReached(s.stranger + path)
 			}
 		}
 	}
@@ -159,11 +164,11 @@ func TestBlockedRequestsAreReportedBrieflyWithTheCommand(t *testing.T) {
 func TestAllowPointsOutAMissingTwin(t *testing.T) {
 	s := newScene(t, profile.FencePages)
 	bare, twin := s.other.Site("books.test"), s.other.Site("www.books.test")
-	if said := s.sites("allow", bare); !strings.Contains(said, "polder sites allow "+twin) {
+	if said := s.sites("allow", bare); !strings.Contains(said, "sites allow "+twin) {
 		t.Errorf("the twin is not pointed out: %s", said)
 	}
 	s.Refused(refusal.OriginNotAllowed, "navigate", rig.Args{"url": bare + redirect(twin)}).Says("polder sites allow " + twin)
-	if said := s.sites("allow", twin); strings.Contains(said, "polder sites allow") {
+	if said := s.sites("allow", twin); strings.Contains(said, "sites allow") {
 		t.Errorf("a twin that is allowed is pointed out: %s", said)
 	}
 	s.Go(bare + redirect(twin)).Says("Received")

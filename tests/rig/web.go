@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/coder/websocket"
 )
 
 // prelude gives each page report(text), which tells the server before it returns.
@@ -33,7 +35,7 @@ type Received struct {
 // NewWeb starts a server for one test. A path without a handler answers with a page that says "Received".
 func NewWeb(t testing.TB) *Web {
 	w := &Web{ServeMux: http.NewServeMux()}
-	w.HandleFunc("/", func(out http.ResponseWriter, _ *http.Request) { writePage(out, "<title>Done</title><h1>Received</h1>") })
+	w.HandleFunc("/", receive)
 	w.server = httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, in *http.Request) {
 		body, _ := io.ReadAll(in.Body)
 		w.mu.Lock()
@@ -46,6 +48,15 @@ func NewWeb(t testing.TB) *Web {
 		w.server.Close()
 	})
 	return w
+}
+
+// receive accepts a WebSocket too: the browser delays a page's sockets once many have failed.
+func receive(out http.ResponseWriter, in *http.Request) {
+	if in.Header.Get("Upgrade") != "websocket" {
+		writePage(out, "<title>Done</title><h1>Received</h1>")
+	} else if conn, err := websocket.Accept(out, in, &websocket.AcceptOptions{OriginPatterns: []string{"*"}}); err == nil {
+		_ = conn.CloseNow()
+	}
 }
 
 func writePage(out http.ResponseWriter, html string) {

@@ -66,6 +66,10 @@ func (r *Relay) watchCall(s *session, m message) func(message) {
 		clear(s.held)
 	case "Runtime.runIfWaitingForDebugger":
 		r.freeIfStray(s)
+		// The reply can wait for a commit, and that for the bystanders. The fence was sent before this call.
+		if !s.isSharedWorker() {
+			r.resumed(s)
+		}
 		return func(message) { r.resumed(s) }
 	case "Target.setAutoAttach":
 		if s == c.root {
