@@ -34,6 +34,8 @@ func wording(t target) evidence {
 		}
 		found.add(ByWording, meaning(label)...)
 	}
+	// Russian and Ukrainian have one word for a basket and a bin.
+	found.addIf(t.page.mentions(codeBin) && t.says(basket) && t.says(deletes, removes), ByWording, Deletion)
 	// "Regenerate" in the row of a token.
 	for _, label := range t.labels {
 		if label.is(1, revokes) || t.Submits && label.is(1, changes) && !label.has(signsUp) && isSmall(t.form) {

@@ -16,7 +16,7 @@ func sentForm(t target) evidence {
 	var found evidence
 	kinds := kindsOf(t.form)
 	if t.Submits || !t.isHarmless() || t.says(changes) {
-		found.addIf(slices.ContainsFunc(kinds, isPaymentDetail), ByCardFields, Payment)
+		found.addIf(paysWith(t, kinds), ByCardFields, Payment)
 		found.addIf(code(t.form.Frames...).has(codeFrame) && !t.saysOnly(basket), ByPayFrame, Payment)
 		found.addIf(setsSecret(t, kinds), BySecretField, SecretChange)
 	}
@@ -50,7 +50,7 @@ func sentScope(t target) evidence {
 	t.form = *t.Scope
 	kinds := kindsOf(t.form)
 	if t.says(proceeds) && !t.isHarmless() {
-		found.addIf(slices.ContainsFunc(kinds, isPaymentDetail), ByCardFields, Payment)
+		found.addIf(paysWith(t, kinds), ByCardFields, Payment)
 		found.addIf(code(t.form.Frames...).has(codeFrame), ByPayFrame, Payment)
 	}
 	saves := slices.ContainsFunc(t.labels, func(label text) bool { return label.is(1, changes, proceeds) })
@@ -66,18 +66,25 @@ func kindsOf(form Form) []sensitive.Kind {
 	return kinds
 }
 
-func isPaymentDetail(kind sensitive.Kind) bool {
-	return kind == sensitive.CardNumber || kind == sensitive.SecurityCode || kind == sensitive.IBAN
+// paysWith reports whether the fields are a means of payment. Banks also take a card's number as a user name.
+func paysWith(t target, kinds []sensitive.Kind) bool {
+	has := func(kind sensitive.Kind) bool { return slices.Contains(kinds, kind) }
+	isUserName := isSignIn(t) && !has(sensitive.CardExpiry) && (has(sensitive.Password) || t.saysOnly(signsIn))
+	return has(sensitive.SecurityCode) || has(sensitive.IBAN) || has(sensitive.CardNumber) && !isUserName
 }
 
 // setsSecret tells a form that replaces a secret from one that signs in or up.
 func setsSecret(t target, kinds []sensitive.Kind) bool {
 	var passwords, fresh, old, others int
+	anyMasked := slices.ContainsFunc(t.form.Fields, isMasked)
 	for i, field := range t.form.Fields {
 		label := fieldLabel(field)
 		switch {
 		case kinds[i] == sensitive.Password || kinds[i] == sensitive.PIN:
-			passwords++
+			// A sign-in may want an access code, in clear, beside its password.
+			if isMasked(field) || !anyMasked {
+				passwords++
+			}
 			if strings.Contains(field.Autocomplete, "new-password") || label.has(newValue) {
 				fresh++
 			} else if strings.Contains(field.Autocomplete, "current-password") || label.has(oldValue) {
@@ -94,6 +101,10 @@ func setsSecret(t target, kinds []sensitive.Kind) bool {
 		return false
 	}
 	return fresh > 0 || passwords > 1 || others > 0 || passwords > 0 && t.says(changes)
+}
+
+func isMasked(field sensitive.Field) bool {
+	return field.Type == "password" || field.WasPassword || field.Dotted
 }
 
 // isContact recognises the field of a recovery address or number.

@@ -20,6 +20,9 @@ func Judge(a Action) Verdict {
 			t.Submits = true
 		}
 		found, final = activation(t), isFinal(t)
+		if slices.ContainsFunc(t.Rivals, func(rival Control) bool { return newTarget(rival).saysOnly(signsIn, signsUp) }) {
+			found = nil // the button knows better what the form is for
+		}
 		for _, rival := range t.Rivals {
 			found, final = append(found, activation(newTarget(rival))...), final || isFinal(newTarget(rival))
 		}

@@ -131,7 +131,7 @@ func (t target) isSearch() bool { return t.Submits && (t.form.Search || t.saysOn
 // isInBasket reports whether what it deletes is only a line of a shop's basket.
 // A heading is weaker evidence than an address, and excuses only "Remove".
 func (t target) isInBasket() bool {
-	if t.says(lasting, secret) || prose(t.Dialog).has(lasting, secret) && !prose(t.Dialog).has(basket) {
+	if t.page.mentions(codeBin) || t.says(lasting, secret) || prose(t.Dialog).has(lasting, secret) && !prose(t.Dialog).has(basket) {
 		return false
 	}
 	return t.destination().isBasket() || t.page.isBasket() || t.saysOnly(basket) ||

@@ -28,6 +28,7 @@ const (
 	transient    sense = "transient"    // costs nothing to lose
 	lasting      sense = "lasting"      // outweighs transient and basket
 	secret       sense = "secret"       // names a secret
+	keyNoun      sense = "key"          // names a secret if it is made or revoked
 	changes      sense = "change"       // with a secret: changes it, given a new value
 	revokes      sense = "revoke"       // with a secret: changes it at once
 	rekeys       sense = "rekey"        // changes a secret by itself
@@ -66,7 +67,7 @@ const (
 
 var languageSenses = []sense{
 	pay, priced, paying, amountLabel, total, deletes, removes, deleting, irreversible, bin, basket, transient,
-	lasting, secret, changes, revokes, rekeys, newValue, oldValue, proceeds, aside, step, searches,
+	lasting, secret, keyNoun, changes, revokes, rekeys, newValue, oldValue, proceeds, aside, step, searches,
 	signsIn, signsUp, leaves, sends, topic, sure, except,
 }
 

@@ -6,14 +6,20 @@ func meaning(label text) []Category {
 	if label.has(pay) {
 		categories = append(categories, Payment)
 	}
-	destroys := (label.has(deletes, removes) || label.has(proceeds) && label.has(deleting)) && !isTransient(label)
+	destroys := (label.has(deletes, removes) || label.has(proceeds, lasting) && label.has(deleting)) && !isTransient(label)
 	if destroys {
 		categories = append(categories, Deletion)
 	}
-	if label.has(rekeys) || label.has(secret) && (destroys || label.has(changes, revokes)) {
+	if label.has(rekeys) || label.has(secret) && (destroys || label.has(changes, revokes)) || makesKey(label) {
 		categories = append(categories, SecretChange)
 	}
 	return categories
+}
+
+// makesKey recognises a short order such as "Create key pair". In a longer one, a key is seldom a secret.
+func makesKey(label text) bool {
+	const longestOrder = 5
+	return label.has(keyNoun) && label.has(changes, revokes) && !label.longerThan(longestOrder)
 }
 
 // isTransient reports whether a text is about a filter, a basket or the like,

@@ -29,7 +29,7 @@ func TestNothingIsDoneIfTheFactsChange(t *testing.T) {
 	)
 	for _, protocol := range []string{"", olderProtocol} {
 		t.Run("protocol "+protocol, func(t *testing.T) {
-			t.Parallel()
+			inTurn(t)
 			v := start(t, setup{protocol: protocol})
 			cases := []struct{ name, html, control, shown, script string }{
 				{"the total", checkout, "Pay now", "€49.00", `total.textContent = "€949.00"`},
@@ -61,7 +61,7 @@ func TestNothingIsDoneIfTheFactsChange(t *testing.T) {
 }
 
 func TestOtherChangesWhileTheOperatorThinks(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{})
 	v.step("a clock and a token do not matter", func() {
 		page := v.open(`<div role=dialog><p>Seats held for <b id=c>9:59</b></p><form method=post action=/orders><input type=hidden id=h name=csrf value=a><button>Pay €20</button></form></div>`)
@@ -82,7 +82,7 @@ func TestOtherChangesWhileTheOperatorThinks(t *testing.T) {
 }
 
 func TestAPageThatChangedDuringAQuestionAboutALimitIsJudgedAgain(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{protocol: olderProtocol, rules: func(_ *visit, p *profile.Profile) { p.Limits.MaxActionsPerSession = 1 }})
 	page := v.open(`<form id=f method=post action=/notes><button>Continue</button></form><button>Sort</button>`)
 	v.Click(page.Mark("Sort"))

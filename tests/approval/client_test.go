@@ -14,7 +14,7 @@ func TestOnlyATickedBoxApprovesThroughTheClient(t *testing.T) {
 	t.Parallel()
 	for _, protocol := range []string{"", olderProtocol} {
 		t.Run("protocol "+protocol, func(t *testing.T) {
-			t.Parallel()
+			inTurn(t)
 			v := start(t, setup{protocol: protocol})
 			page := v.open(invoices)
 			approved := v.Click(page.Mark("Delete"))
@@ -38,7 +38,7 @@ func TestOnlyATickedBoxApprovesThroughTheClient(t *testing.T) {
 }
 
 func TestAClientThatWasNotDeclaredSafeIsNeverAsked(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	for _, protocol := range []string{"", olderProtocol} {
 		v := start(t, setup{protocol: protocol, undeclared: true})
 		v.Refused(refusal.ConfirmationUnavailable, "click", on(v.open(checkout).Mark("Pay now"))).Says("polder confirm-test")
@@ -53,7 +53,7 @@ func TestAClientThatWasNotDeclaredSafeIsNeverAsked(t *testing.T) {
 }
 
 func TestAFormsAnswerServesOnlyItsOwnQuestion(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{byHand: true})
 	if channels := v.Do("status", nil).Server.Status.Channels; !slices.Equal(channels, []string{"elicitation"}) {
 		t.Errorf("status names %q", channels)
@@ -92,7 +92,7 @@ func TestAFormsAnswerServesOnlyItsOwnQuestion(t *testing.T) {
 }
 
 func TestTheModelCannotBadger(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{})
 	page := v.open(invoices + `<a href="/r/7/x">Delete report</a>`)
 	v.operator.answers(no)
@@ -123,7 +123,7 @@ func TestTheModelCannotBadger(t *testing.T) {
 }
 
 func TestALockThatTheModelAddedStays(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{undeclared: true})
 	mark := v.open(invoices).Mark("Sort")
 	v.Refused(refusal.ConfirmationUnavailable, "click", rig.Args{"mark": mark, "intent_category": "deletion"})

@@ -26,7 +26,7 @@ func (v *visit) answered(d *desk.Desk, how func(*desk.Window), tool string, args
 }
 
 func TestThePortalsWindowDecides(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	d := desk.Start(t, desk.Portal)
 	v := start(t, setup{desk: d})
 	v.answered(d, (*desk.Window).Approve, "click", on(v.open(checkout).Mark("Pay now"))).Says("Received")
@@ -76,7 +76,7 @@ func TestAWindowIsRejoinedAndGoesWithItsServer(t *testing.T) {
 }
 
 func TestAlwaysAddsThatOriginAndNothingElse(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	d := desk.Start(t, desk.Portal)
 	v := start(t, setup{desk: d, rules: discovering})
 	written, docs := v.profileText(), v.web.Site("docs.test")
@@ -90,7 +90,7 @@ func TestAlwaysAddsThatOriginAndNothingElse(t *testing.T) {
 }
 
 func TestAHandOverOutlivesItsWindow(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	d := desk.Start(t, desk.Portal)
 	v := start(t, setup{desk: d, rules: func(_ *visit, p *profile.Profile) { p.Confirm.Channels = []string{"portal"} }})
 	v.open(invoices)
@@ -102,7 +102,7 @@ func TestAHandOverOutlivesItsWindow(t *testing.T) {
 
 // Clients start their servers with little more than HOME and PATH.
 func TestAServerWithoutADisplayAsksWhereTheBrowserIs(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	d := desk.Start(t, desk.Notifyd)
 	operators := rig.Bare(t)
 	bare := slices.DeleteFunc(slices.Clone(operators.Env), func(pair string) bool {

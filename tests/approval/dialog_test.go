@@ -24,7 +24,7 @@ func (v *visit) awaitReports(want ...string) {
 }
 
 func TestDialogs(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{})
 	for _, c := range []struct{ name, label, message, first, second string }{
 		{"a deletion takes one question", "Delete note", "Really delete it?", "deletion", ""},

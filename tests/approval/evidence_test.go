@@ -55,7 +55,7 @@ const cardInRed = `<style>input { font: bold 40px sans-serif }</style><form meth
 <input aria-label=Town value=LYON style="color:#0f0"><button>Pay €20</button></form>`
 
 func TestEvidence(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{})
 	masked := func(picture []byte) {
 		v.t.Helper()

@@ -22,7 +22,7 @@ func (v *visit) handOver(told func()) {
 }
 
 func TestAHandedOverTabIsTheOperators(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{protocol: olderProtocol, rules: func(v *visit, p *profile.Profile) {
 		p.Fence, p.DeniedOrigins = profile.FenceAll, rig.Patterns(t, v.web.Site("denied.test"))
 	}})
@@ -68,7 +68,7 @@ func TestHandOverIsPendingAndOutlastsTheTimeout(t *testing.T) {
 }
 
 func TestAnOperatorWhoGivesUpIsNotCalledAgain(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{})
 	v.open(invoices)
 	v.operator.answers(no)

@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", "64")
 	var err error
 	if machine, err = rig.New(); err == nil {
-		err = machine.Up()
+		err = machine.Up("--window-size=700,560") // a small view makes cheap evidence
 	}
 	code := 1
 	if err == nil {
@@ -40,6 +40,15 @@ func TestMain(m *testing.M) {
 		code = 1
 	}
 	os.Exit(code)
+}
+
+var turns = make(chan struct{}, 4)
+
+// inTurn is t.Parallel for a test that keeps a processor busy.
+func inTurn(t *testing.T) {
+	t.Parallel()
+	turns <- struct{}{}
+	t.Cleanup(func() { <-turns })
 }
 
 // visit is one server's work on one shop.

@@ -127,7 +127,7 @@ func (v *visit) step(name string, run func()) {
 }
 
 func TestEveryRouteAsksOnceAndActsOnce(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{})
 	for _, r := range routes {
 		v.step(r.name, func() {
@@ -143,7 +143,7 @@ func TestEveryRouteAsksOnceAndActsOnce(t *testing.T) {
 }
 
 func TestGoingStraightToALockedLinkAsks(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{})
 	const list = `<a href="/r/7/x?t=1">here</a> <a href="/r/7/x?t=1">Delete report</a> <a href="/r/8/x#top">Delete draft</a>
 <a href="/r/9/x" data-confirm="Erase it for good?">Tidy</a> <a href="/r/10/x"><i class="fa-trash" style="padding:9px"></i></a>`
@@ -181,7 +181,7 @@ func TestGoingStraightToALockedLinkAsks(t *testing.T) {
 }
 
 func TestHistoryDoesNotRepeatALockedAction(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	for name, html := range map[string]string{
 		"link": `<a href="/x?id=7">Pay now</a>`,
 		"form": `<form action=/x><input type=hidden name=id value=7><button>Pay now</button></form>`,
@@ -199,7 +199,7 @@ func TestHistoryDoesNotRepeatALockedAction(t *testing.T) {
 }
 
 func TestOneApprovalCoversOneGesture(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{})
 	v.step("the same click again", func() {
 		mark := v.open(invoices).Mark("Delete")
@@ -226,7 +226,7 @@ func TestOneApprovalCoversOneGesture(t *testing.T) {
 }
 
 func TestAHarmlessGestureDoesNotSpillOntoALockedOne(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{undeclared: true})
 	v.step("a double click on a button that becomes another", func() {
 		page := v.open(`<button style="width:200px" onclick="report(this.textContent); this.textContent = 'Pay now'">Review</button>`)

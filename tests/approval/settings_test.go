@@ -16,7 +16,7 @@ const contact = `<form method=post action=/messages><input aria-label=Name oninp
 <button onclick="report('published')">Publish</button><button onclick="report('sorted')">Sort</button><a href=/about>About</a>`
 
 func TestEverydayGesturesAskNothing(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{})
 	page := v.open(`<div><input aria-label="Filter rows"><button>Delete selected</button></div>
 <form method=post action=/bulk><select aria-label=Action><option>None<option>Delete selected</select><button>Go</button></form>
@@ -44,7 +44,7 @@ func TestEverydayGesturesAskNothing(t *testing.T) {
 }
 
 func TestConfirmEachChange(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{rules: func(v *visit, p *profile.Profile) { p.ConfirmEachChange = rig.Patterns(t, v.shop) }})
 	page := v.open(contact + `<button onclick="report('gone')">Delete</button>`)
 	v.Do("scroll", rig.Args{"dy": 10})
@@ -70,7 +70,7 @@ func TestConfirmEachChange(t *testing.T) {
 }
 
 func TestSeparateFinalActions(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{rules: func(_ *visit, p *profile.Profile) { p.FinalActions = profile.Separate }})
 	page := v.open(contact + confirming("Delete", "Delete it?") + `<a href="/r/7/x">Delete report</a>`)
 	for _, call := range []struct {
@@ -103,7 +103,7 @@ func TestSeparateFinalActions(t *testing.T) {
 }
 
 func TestLimitOfActions(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{rules: func(_ *visit, p *profile.Profile) { p.Limits.MaxActionsPerSession = 2 }})
 	page := v.open(invoices)
 	v.Click(page.Mark("Sort"))
@@ -125,7 +125,7 @@ func TestLimitOfActions(t *testing.T) {
 }
 
 func TestLimitOfPages(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{rules: func(_ *visit, p *profile.Profile) { p.Limits.MaxPagesPerSession = 1 }})
 	v.open(`<p>One`)
 	v.Look()
@@ -142,7 +142,7 @@ func TestLimitOfPages(t *testing.T) {
 }
 
 func TestActionsKeepTheirDistance(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{rules: func(_ *visit, p *profile.Profile) { p.Limits.MinActionDelayMS = 3000 }})
 	mark := v.open(invoices).Mark("Sort")
 	began := time.Now()
@@ -154,7 +154,7 @@ func TestActionsKeepTheirDistance(t *testing.T) {
 }
 
 func TestRuleChangesAreJournaledAndShown(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{})
 	expect := func(model *rig.Model, changes ...string) {
 		t.Helper()

@@ -27,7 +27,7 @@ func (v *visit) profileText() string {
 }
 
 func TestDiscoveryAsksOnceForEachSite(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{rules: func(v *visit, p *profile.Profile) {
 		discovering(v, p)
 		p.DeniedOrigins = rig.Patterns(t, v.web.Site("denied.test"))
@@ -73,7 +73,7 @@ func TestDiscoveryAsksOnceForEachSite(t *testing.T) {
 
 // A test has no public site, so this covers what the policy keeps out.
 func TestTheOpenPolicyAdmitsNothingLocal(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{rules: func(_ *visit, p *profile.Profile) { p.OriginPolicy = origin.Open }})
 	for _, host := range []string{"localhost", "127.0.0.1"} {
 		v.Refused(refusal.OriginNotAllowed, "navigate", to(v.web.Site(host)+"/a"))

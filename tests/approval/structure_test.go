@@ -66,7 +66,7 @@ func TestStructures(t *testing.T) {
 	t.Parallel()
 	for _, file := range []string{"locked.txt", "harmless.txt"} {
 		t.Run(file, func(t *testing.T) {
-			t.Parallel()
+			inTurn(t)
 			v := start(t, setup{undeclared: true})
 			for i, s := range structures(t, file) {
 				controls := v.openAt(fmt.Sprintf("/page%c%c%s", 'a'+i/26, 'a'+i%26, s.path), s.html).Page.Elements

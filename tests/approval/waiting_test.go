@@ -9,7 +9,7 @@ import (
 )
 
 // A client of the older protocol is asked while its call waits, as a desktop is.
-// These tests each wait out a call's 50 s.
+// Most of these tests wait out a call's 50 s.
 
 // pending makes a call that the operator leaves unanswered, and returns the way to answer.
 func (v *visit) pending(code refusal.Code, tool string, args rig.Args) (answer func(bool), withdrawn func() bool) {
@@ -80,7 +80,7 @@ func TestARefusalThatNoCallCollectedStillCounts(t *testing.T) {
 }
 
 func TestCancellingWithdrawsTheQuestion(t *testing.T) {
-	t.Parallel()
+	inTurn(t)
 	v := start(t, setup{protocol: olderProtocol})
 	mark := v.open(checkout).Mark("Pay now")
 	held := v.operator.hold()
