@@ -26,8 +26,10 @@ var phaseLimits = [...]time.Duration{requested: time.Second, fetching: fetchLimi
 const (
 	// backgroundLimit bounds the wait for requests, popups and downloads.
 	backgroundLimit = 3 * time.Second
-	quietMS         = 30
-	restlessMS      = 700
+	// wholeLimit is how long after its start a document may still be waited for, to be read whole.
+	wholeLimit = 20 * time.Second
+	quietMS    = 30
+	restlessMS = 700
 	// reserve is kept from a call's time for reading the page afterwards.
 	reserve = 2 * time.Second
 )
@@ -187,6 +189,17 @@ func (t *Tab) activity(since time.Time) (Standing, time.Time) {
 // AwaitLoad waits until the tab has nothing left to load.
 func (t *Tab) AwaitLoad(ctx context.Context) error {
 	return t.browser.until(ctx, func() bool { return t.phase == idle || t.phase == requested || t.obstacle() != nil })
+}
+
+// AwaitWhole gives a document that is still arriving more time than Settle does.
+// It returns false if the tab is loading still.
+func (t *Tab) AwaitWhole(ctx context.Context) bool {
+	t.browser.mu.Lock()
+	limit := t.phaseSince.Add(wholeLimit)
+	t.browser.mu.Unlock()
+	ctx, cancel := context.WithDeadline(ctx, limit)
+	defer cancel()
+	return t.browser.until(ctx, func() bool { return t.phase != parsing || t.obstacle() != nil }) == nil
 }
 
 // AwaitArrival waits until a navigation under way has its answer.

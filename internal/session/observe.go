@@ -80,6 +80,7 @@ func (c *call) describeCapture(picture *capture.Picture) {
 
 // showPage gives all of the page, or the part that was asked for. inView has the boxes for the image.
 func (c *call) showPage(inView *perceive.Reading, region string) error {
+	c.awaitWholePage()
 	reading, err := c.read(perceive.Request{Page: true, Word: longestWord(c.args.Contains)})
 	if err != nil {
 		return err
@@ -111,6 +112,13 @@ func (c *call) showPage(inView *perceive.Reading, region string) error {
 	return nil
 }
 
+// awaitWholePage keeps "no match" from meaning "not there yet" without saying so.
+func (c *call) awaitWholePage() {
+	if !c.tab.AwaitWhole(c.ctx) {
+		c.notify("the page is still arriving: its end is missing here")
+	}
+}
+
 // longestWord lets the page scripts pass over rows that cannot match.
 func longestWord(text string) string {
 	return slices.MaxFunc(append(strings.Fields(text), ""), func(a, b string) int { return len(a) - len(b) })
@@ -135,6 +143,7 @@ func (c *call) find() error {
 	if err := c.usePage(); err != nil {
 		return err
 	}
+	c.awaitWholePage()
 	late := c.lateChanges()
 	reading, lines, matches, err := c.search(*c.args.Text)
 	if err != nil {
@@ -177,6 +186,7 @@ func (c *call) readForText() (*perceive.Reading, error) {
 		if err := c.usePage(); err != nil {
 			return nil, err
 		}
+		c.awaitWholePage()
 		reading, err := c.read(perceive.Request{Page: true})
 		if err == nil {
 			c.reply.Page.URL, c.reply.Page.Title = reading.Address, reading.Title

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 )
 
@@ -15,6 +16,7 @@ type bench struct {
 	// contenders has Polder first.
 	contenders []*contender
 	results    []result
+	only       *regexp.Regexp
 	undo       []func()
 }
 
@@ -22,10 +24,12 @@ func main() {
 	chart := flag.String("chart", "", "also draw the ratios in this SVG `file`")
 	alone := flag.Bool("alone", false, "run only Polder")
 	transcripts := flag.String("transcripts", "", "save each server's chores in this `directory`")
+	only := flag.String("only", "", "take only the measures that match this `expression`")
 	flag.Parse()
 
 	b := &bench{}
 	defer b.end()
+	b.only = must(regexp.Compile(*only))
 	b.scratch = must(os.MkdirTemp("", "bench"))
 	b.later(func() { _ = os.RemoveAll(b.scratch) })
 	var stopSite func()
@@ -42,7 +46,9 @@ func main() {
 	b.measureActing()
 	b.measureChores(*transcripts)
 	b.printComparison()
-	b.measureGrowth()
+	if b.only.MatchString("Growth") {
+		b.measureGrowth()
+	}
 	if *chart != "" {
 		check(os.WriteFile(*chart, b.chart(), 0o644))
 	}

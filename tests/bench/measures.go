@@ -28,6 +28,9 @@ type result struct {
 }
 
 func (b *bench) record(measure, unit string, target float64, of func(*contender) float64) {
+	if !b.only.MatchString(measure) {
+		return
+	}
 	progress("%s", measure)
 	r := result{measure: measure, unit: unit, target: target}
 	r.values = append(r.values, of(b.contenders[0]))

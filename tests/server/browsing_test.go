@@ -176,3 +176,21 @@ func TestEachCallHasOneJournalLineWithoutTypedText(t *testing.T) {
 		t.Errorf("the shop received %v", orders)
 	}
 }
+
+func TestFindWaitsForThePageToArrive(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	rest := make(chan struct{})
+	s.web.HandleFunc("/slow", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = w.Write([]byte("<!doctype html><p>" + strings.Repeat("First part. ", 200)))
+		w.(http.Flusher).Flush()
+		select {
+		case <-rest:
+			_, _ = w.Write([]byte("<p>Last part"))
+		case <-r.Context().Done():
+		}
+	})
+	s.Go(s.site + "/slow").Says("still loading")
+	time.AfterFunc(time.Second, func() { close(rest) })
+	s.Do("find", rig.Args{"text": "Last part"}).Says("1 match")
+}
