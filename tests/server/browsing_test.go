@@ -194,3 +194,12 @@ func TestFindWaitsForThePageToArrive(t *testing.T) {
 	time.AfterFunc(time.Second, func() { close(rest) })
 	s.Do("find", rig.Args{"text": "Last part"}).Says("1 match")
 }
+
+func TestFindIgnoresLetterCaseInRows(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.show(`<table>` + strings.Repeat(`<tr><td>Other<td><button>Open</button>`, 100) + `<tr><td>ORD-7 Émaillé<td><button>Flag</button></table>`)
+	for _, text := range []string{"ORD-7", "ord-7", "éMAILLÉ"} {
+		s.Do("find", rig.Args{"text": text}).Says("1 match", "Flag").Omits("Other")
+	}
+}

@@ -66,7 +66,7 @@ class Walk {
    */
   skips(element, box, view) {
     if (this.required.has(element)) return false;
-    if (this.request.word) return lacksWord(element, this.request.word);
+    if (this.request.word) return lacksWord(element, this.request.word.toLowerCase());
     // An element without a box may still have children with one.
     if (view === EVERYWHERE || box.every((edge) => edge === 0)) return false;
     return box[1] >= view[3] || (box[3] <= view[1] && box[1] + element.scrollHeight <= view[1]);
