@@ -122,8 +122,12 @@ function optionsOf(list) {
   /** @param {Element[]} options */
   const open = (options) => options.filter((option) => option.matches("[role=option],[role^=menuitem]") && option.checkVisibility({ visibilityProperty: true }) && !isDisabled(option));
   const owned = [list, ...referenced(list, "aria-controls"), ...referenced(list, "aria-owns")];
-  const own = open([...new Set(owned.flatMap((owner) => descendants(owner, 5000)))]);
-  return own.length || list.getAttribute("aria-expanded") !== "true" || owned.length > 1 ? own : open(queryEverywhere("[role=option]"));
+  const inside = [...new Set(owned.flatMap((owner) => descendants(owner, 5000)))];
+  const own = open(inside);
+  if (own.length) return own;
+  // Some lists hold plain links.
+  const plain = inside.filter((inner) => inner.matches(":is([role=listbox],[role=menu]) :is(a,button)") && inner.checkVisibility() && !isDisabled(inner));
+  return plain.length || list.getAttribute("aria-expanded") !== "true" || owned.length > 1 ? plain : open(queryEverywhere("[role=option]"));
 }
 
 /**

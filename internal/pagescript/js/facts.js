@@ -69,7 +69,7 @@ function formFacts(control, form) {
 /** @param {Element[]} members */
 function fieldsAndFrames(members) {
   const forms = new Map();
-  const drawn = members.filter((member) => member.checkVisibility());
+  const drawn = members.filter((member) => member.checkVisibility() && !isDecoy(member));
   return {
     fields: drawn.filter(isField).slice(0, 60).map((field) => fieldFacts(field, forms)),
     frames: drawn.filter((member) => member.matches("iframe") && member.clientHeight > 8).map((frame) => ["src", "name", "title"].map((name) => attribute(frame, name)).join(" ")),

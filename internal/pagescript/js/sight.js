@@ -150,7 +150,18 @@ function isTransparent(style) {
 function isDrawn(control) {
   const style = getComputedStyle(control);
   const box = boxOf(control);
-  return style.visibility === "visible" && !isTransparent(style) && !isClippedAway(style) && box[2] - box[0] > 3 && box[2] > -scrollX;
+  if (style.visibility !== "visible" || isTransparent(style) || isClippedAway(style) || box[2] - box[0] <= 3 || box[2] <= -scrollX) return false;
+  const wrapper = control.parentElement;
+  const around = wrapper && getComputedStyle(wrapper);
+  return !around || !(isClippedAway(around) || (around.overflow === "hidden" && !meets(boxOf(wrapper), EVERYWHERE)));
+}
+
+/**
+ * True for the empty, unseen password field that some forms carry to mislead autofill.
+ * @param {Element} field
+ */
+function isDecoy(field) {
+  return field instanceof HTMLInputElement && field.type === "password" && !field.value && !isDrawn(field);
 }
 
 /** @typedef {Map<Element, ReturnType<typeof paintOf>>} Backdrops What lies behind each element, for one reading. */

@@ -87,7 +87,8 @@ class Walk {
     if (this.skips(element, box, outer.bounds.view)) return;
     const style = getComputedStyle(element);
     const display = style.display;
-    if (tag === "input" && this.standIn(/** @type {HTMLInputElement} */ (element), outer)) return;
+    const input = isClippedAway(style) && element.childElementCount === 1 ? element.firstElementChild : element;
+    if (input instanceof HTMLInputElement && this.standIn(input, outer)) return;
     if ((display === "none" && tag !== "area") || isClippedAway(style)) return;
     if (tag === "br") return outer.joined ? this.lines.space() : this.lines.end();
 
