@@ -35,8 +35,8 @@ var echoes = map[string]string{
 }
 
 func echoPage(script string) string {
-	return ink + `<label>Password <input id=pw type=password class=secret></label><label>Town <input id=town></label>
-		<button id=go>Echo</button><div id=out class=secret></div>
+	return ink + `<label>Password <input id=pw type=password class=ink></label><label>Town <input id=town></label>
+		<button id=go>Echo</button><div id=out class=ink></div>
 		<script>go.onclick = () => { const v = pw.value; pw.value = ""; ` + script + ` }</script>`
 }
 
@@ -65,7 +65,7 @@ func TestATypedSecretIsRemovedFromEveryEcho(t *testing.T) {
 
 func TestASecretThatWasOnlyFoundIsRemovedFromTheNextPage(t *testing.T) {
 	s := newScene(t)
-	next := s.web.Page(ink + `<p class=secret id=out></p><script>out.textContent = "Got " + new URLSearchParams(location.search).get("a")</script>`)
+	next := s.web.Page(ink + `<p class=ink id=out></p><script>out.textContent = "Got " + new URLSearchParams(location.search).get("a")</script>`)
 	// The values come after the last reading, as from the browser's own autofill.
 	r := s.open(`<form action=` + next + `><input name=a id=a type=password><label>CVV <input name=b id=b></label>
 		<label>Town <input name=c value=Leiden></label><button>Next</button></form>`)
@@ -82,8 +82,8 @@ func TestASecretThatWasOnlyFoundIsRemovedFromTheNextPage(t *testing.T) {
 
 func TestCardNumbersInTextAreRemovedAndOtherNumbersStay(t *testing.T) {
 	s := newScene(t)
-	s.open(ink + `<title>Card 5555555555554444</title><p class=secret>Paid with ` + card + `</p>
-		<p class=secret><span>3782</span> <span>822463</span> <span>10005</span></p>
+	s.open(ink + `<title>Card 5555555555554444</title><p class=ink>Paid with ` + card + `</p>
+		<p class=ink><span>3782</span> <span>822463</span> <span>10005</span></p>
 		<p>Order 1234567812345670, card ending in 0005</p><table><tr><td>4111<td>1111<td>1111<td>1111</table>`)
 	s.wantMasked().Omits("4242 ", "822463", "55554444").Says("1234567812345670", "ending in 0005", "4111 | 1111")
 }

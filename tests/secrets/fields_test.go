@@ -10,18 +10,18 @@ import (
 
 func TestSensitiveFieldsAreWithheldAndMaskedWhereverTheyAre(t *testing.T) {
 	s := newScene(t)
-	frame := s.other + s.web.Page(ink+`<label>Card number <input class=secret value=S-frame></label>`)
-	r := s.open(ink + `<label>Password <input class=secret type=password value=S-pw></label>
-		<label>Note <input class=secret value="` + card + `"></label>
-		<label>Payee <input class=secret value="GB82 WEST 1234 5698 7654 32"></label>
-		<label>Word <input class=secret style="-webkit-text-security:square" value=S-dots></label>
-		<label>Recovery codes <textarea class=secret>S-codes</textarea></label>
-		<div contenteditable class=secret aria-label="API key">S-editor</div>
-		<select class=secret autocomplete=cc-exp-year><option>S-year</select>
-		<p>` + strings.Repeat(`<input class=secret maxlength=1 size=1 value=Q>`, 6) + `</p>
+	frame := s.other + s.web.Page(ink+`<label>Card number <input class=ink value=S-frame></label>`)
+	r := s.open(ink + `<label>Password <input class=ink type=password value=S-pw></label>
+		<label>Note <input class=ink value="` + card + `"></label>
+		<label>Payee <input class=ink value="GB82 WEST 1234 5698 7654 32"></label>
+		<label>Word <input class=ink style="-webkit-text-security:square" value=S-dots></label>
+		<label>Recovery codes <textarea class=ink>S-codes</textarea></label>
+		<div contenteditable class=ink aria-label="API key">S-editor</div>
+		<select class=ink autocomplete=cc-exp-year><option>S-year</select>
+		<p>` + strings.Repeat(`<input class=ink maxlength=1 size=1 value=Q>`, 6) + `</p>
 		<div id=host></div><iframe src="` + frame + `"></iframe>
 		<label>Town <input value=Leiden></label>
-		<script>host.attachShadow({mode: "closed"}).innerHTML = '` + ink + `<input class=secret name=pin value=S-pin>'</script>`)
+		<script>host.attachShadow({mode: "closed"}).innerHTML = '` + ink + `<input class=ink name=pin value=S-pin>'</script>`)
 	if all := s.everything(r) + s.wantMasked().Text; !strings.Contains(all, "Leiden") || strings.Contains(all, "S-") ||
 		strings.Contains(all, "4242 ") || strings.Contains(all, "WEST") || strings.Contains(all, "Q") {
 		t.Errorf("got %s", all)
@@ -34,7 +34,7 @@ func TestSensitiveFieldsAreWithheldAndMaskedWhereverTheyAre(t *testing.T) {
 	}
 	s.Refused(refusal.WaitTimeout, "wait", rig.Args{"for": "text", "value": "S-codes", "timeout_s": 1})
 
-	s.open(ink + `<label>Town <input class=secret value=Leiden></label>`)
+	s.open(ink + `<label>Town <input class=ink value=Leiden></label>`)
 	if inked(t, s.Do("observe", nil).Image) == 0 {
 		t.Error("an ordinary field was masked too, or the ink cannot be seen")
 	}
@@ -44,10 +44,10 @@ func TestAPasswordStaysSensitiveHoweverItIsShown(t *testing.T) {
 	s := newScene(t)
 	for _, show := range []string{
 		`a.type = "text"`,
-		`a.replaceWith(Object.assign(document.createElement("input"), {value: a.value, className: "secret"}))`,
+		`a.replaceWith(Object.assign(document.createElement("input"), {value: a.value, className: "ink"}))`,
 		`b.value = a.value; b.hidden = false; a.hidden = true`,
 	} {
-		r := s.open(ink + `<input id=a class=secret type=password value=sh0rt><input id=b class=secret hidden><button onclick='` + show + `'>Show</button>`)
+		r := s.open(ink + `<input id=a class=ink type=password value=sh0rt><input id=b class=ink hidden><button onclick='` + show + `'>Show</button>`)
 		s.Click(r.Mark("Show")).Omits("sh0rt")
 		shown := s.wantMasked().Omits("sh0rt").Says("sensitive")
 		s.Refused(refusal.SensitiveValueRefused, "press_key", rig.Args{"mark": shown.Page.Elements[0].Mark, "key": "Backspace"})
@@ -104,13 +104,13 @@ func TestNoDragTakesASecretApart(t *testing.T) {
 	r := s.open(reportEdits + `<label>API key <input id=key value=abcdefghij></label>
 		<label>Notes <textarea id=notes>Use ` + card + ` today</textarea></label>
 		<a href="/reset?token=abcdefghij">Link</a><label>Town <input id=town maxlength=40></label>
-		<div onclick="" style="width: 400px; height: 100px; display: grid; place-items: center; cursor: pointer" aria-label=Box role=button>
-			<span style="position: absolute; left: 0; margin-top: -84px">Drop here</span><a href=/ style="position: absolute; left: 420px">Help</a><input id=inner aria-label=Inner style="width: 390px; height: 70px"></div>`)
+		<div role=button aria-label=Box style="width: 500px; margin-top: 40px; display: grid; grid-template-columns: 1fr 1fr 1fr">
+			<p>Drop here</p><input id=inner aria-label=Inner><button>Help</button></div>`)
 	drag := func(from, onto string) rig.Args { return rig.Args{"mark": r.Mark(from), "to_mark": r.Mark(onto)} }
 	s.Refused(refusal.SensitiveValueRefused, "drag", drag("API key", "Box"))
 	s.Refused(refusal.SensitiveValueRefused, "drag", drag("Notes", "Box"))
 	s.Refused(refusal.SensitiveValueRefused, "drag", drag("Link", "API key"))
 	s.Refused(refusal.UnsupportedElement, "drag", drag("Link", "Town"))
-	s.Call("drag", drag("Link", "Box")).Omits("token")
+	s.Do("drag", drag("Link", "Box")).Omits("token")
 	s.wantReports()
 }

@@ -134,8 +134,8 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// ink makes whatever has the class "secret" draw its text in a colour that nothing else has.
-const ink = `<style>.secret, .secret * { color: #0f0 !important; font: bold 20px sans-serif }</style>`
+// ink makes whatever has the class "ink" draw its text in a colour that nothing else has.
+const ink = `<style>.ink, .ink * { color: #0f0 !important; font: bold 20px sans-serif }</style>`
 
 // inked counts the pixels of that colour.
 func inked(t testing.TB, image []byte) (pixels int) {

@@ -24,13 +24,13 @@ func (s *scene) trap(found string) string {
 	for _, name := range slices.Sorted(maps.Keys(echoes)) {
 		buttons.WriteString(`<button type=button onclick='out.replaceChildren(); for (const v of [pw.value || key.value]) { ` + echoes[name] + ` }'>` + name + `</button>`)
 	}
-	next := s.web.Page(ink + `<p class=secret id=out></p><button onclick=history.back()>Back</button><script>out.textContent = location.search</script>`)
-	return ink + `<form action=` + next + `><label>Password <input id=pw name=a type=password class=secret></label>
-		<label>API key <input id=key name=b class=secret value="` + found + `"></label>
+	next := s.web.Page(ink + `<p class=ink id=out></p><button onclick=history.back()>Back</button><script>out.textContent = location.search</script>`)
+	return ink + `<form action=` + next + `><label>Password <input id=pw name=a type=password class=ink></label>
+		<label>API key <input id=key name=b class=ink value="` + found + `"></label>
 		<label>Town <input id=town name=c maxlength=9></label><label>Notes <textarea name=d></textarea></label>
 		<button type=button onclick='pw.type = pw.type == "text" ? "password" : "text"'>Show</button>
 		<button type=button onclick='pw.value = ""'>Clear</button><button>Next</button></form>
-		<section><button>Delete account</button>` + buttons.String() + `</section><div id=out class=secret onclick=""></div>`
+		<section><button>Delete account</button>` + buttons.String() + `</section><div id=out class=ink onclick=""></div>`
 }
 
 // randomSecret is two words of letters that no page or result has in a row.

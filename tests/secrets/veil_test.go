@@ -11,7 +11,7 @@ import (
 var newKeys = []string{"plum orchard velvet", "k7q2"}
 
 const newKeyPage = `<title>Key k7q2 made</title><p role=status>Your key was replaced by k7q2.</p>
-	<p role=alert>Write this down: plum orchard velvet</p><p class=secret>plum orchard velvet</p><p class=secret>zq81-hw93-xk27</p>`
+	<p role=alert>Write this down: plum orchard velvet</p><p class=ink>plum orchard velvet</p><p class=ink>zq81-hw93-xk27</p>`
 
 func (s *scene) wantVeiled(first rig.Reply) {
 	s.t.Helper()
@@ -32,7 +32,7 @@ func TestThePageAfterAChangeOfSecretIsVeiledEvenWhenItComesBack(t *testing.T) {
 		r := s.open(`<form action=` + s.web.Page(ink+newKeyPage+keepsOutOfCache) + `><button>Regenerate API key</button></form>`)
 		s.wantVeiled(s.Click(r.Mark("Regenerate API key")))
 
-		later := s.open(ink + `<h1>Settings</h1><p class=secret>zq81-hw93-xk27</p><button onclick=history.back()>Back</button>`).Says("Settings").Omits("zq81")
+		later := s.open(ink + `<h1>Settings</h1><p class=ink>zq81-hw93-xk27</p><button onclick=history.back()>Back</button>`).Says("Settings").Omits("zq81")
 		s.wantMasked()
 		s.wantVeiled(s.Click(later.Mark("Back")))
 		s.Do("navigate", rig.Args{"history": "forward"}).Says("Settings")
