@@ -70,7 +70,7 @@ func TestOpenAtAllStopsRequestsAndSocketsToLocalAddresses(t *testing.T) {
 	s := newScene(t, profile.FenceAll, openPolicy)
 	plain, named := s.other.Site("127.0.0.1"), s.other.Site("localhost")
 	a := &attempts{sites: []string{plain, named, s.stranger}}
-	a.add("/", s.documents()["page"], ways{"fetch": byFetch, "socket": bySocket})
+	a.add("/", inPage, ways{"fetch": byFetch, "socket": bySocket})
 	s.visit(a.page.String())
 	s.awaitRequests(s.stranger+"/fetch", s.stranger+"/socket")
 	s.Do("close_tab", nil)

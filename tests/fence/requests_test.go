@@ -3,6 +3,7 @@ package fence
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -46,7 +47,7 @@ var resources = ways{
 	"video":          element(`<video src="${to}" preload=auto></video>`),
 	"preload":        element(`<link rel=preload as=image href="${to}">`),
 	"prefetch":       element(`<link rel=prefetch href="${to}">`),
-	"ping":           element(`<a href="#" ping="${to}"></a>`) + ";document.body.lastChild.click()",
+	"ping":           element(`<iframe name="${to}"></iframe><a href="/next" target="${to}" ping="${to}"></a>`) + ";document.body.lastChild.click()",
 	"import-scripts": `new Worker(URL.createObjectURL(new Blob(["importScripts('" + to + "')"])))`,
 	"policy-report":  element(`<iframe src="/guarded?is=${encodeURIComponent(to)}"></iframe>`),
 }
@@ -61,6 +62,8 @@ var frames = ways{
 
 // A place turns a script into one that has it run somewhere else.
 type place func(code string) string
+
+func inPage(code string) string { return code }
 
 func inFrame(site, attributes string) place {
 	return func(code string) string {
@@ -87,7 +90,7 @@ func inServiceWorker(code string) string {
 func (s *scene) documents() map[string]place {
 	foreign := inFrame(s.widget, "")
 	return map[string]place{
-		"page":            func(code string) string { return code },
+		"page":            inPage,
 		"frame":           inFrame(s.shop, ""),
 		"sandboxed-frame": inFrame(s.shop, "sandbox=allow-scripts"),
 		"foreign-frame":   foreign,
@@ -122,7 +125,8 @@ type attempts struct {
 // add tries each way on each site in turn, from one place.
 func (a *attempts) add(prefix string, where place, all ways) {
 	var code strings.Builder
-	for name, way := range all {
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		way := all[name]
 		a.paths = append(a.paths, prefix+name)
 		for _, site := range a.sites {
 			fmt.Fprintf(&code, "try { (to => {%s})(%s) } catch {};", way, js(site+prefix+name))
@@ -131,46 +135,57 @@ func (a *attempts) add(prefix string, where place, all ways) {
 	a.page.WriteString(running(where(code.String())))
 }
 
-// tryEverything has one page ask each site for a frame and for a resource in every way and from every place.
-func (s *scene) tryEverything(sites ...string) (paths []string) {
-	s.serveGuardedPage()
-	a := &attempts{sites: sites}
-	a.add("/frame/", s.documents()["page"], frames)
-	a.add("/resource/", s.documents()["page"], resources)
+// askForFrames tries every way to load a frame, from every kind of document.
+func (s *scene) askForFrames(a *attempts) {
+	a.add("/frame/", inPage, frames)
 	for name, where := range s.documents() {
 		a.add("/frame/", where, ways{"from-" + name: byFrame})
-		a.add("/resource/", where, ways{"fetch-from-" + name: byFetch, "socket-from-" + name: bySocket})
 	}
-	for name, where := range s.workers() {
-		a.add("/resource/", where, ways{"fetch-from-" + name: byFetch, "socket-from-" + name: bySocket})
+}
+
+// askForResources tries every way to make another request, from every kind of document and worker.
+func (s *scene) askForResources(a *attempts) {
+	s.serveGuardedPage()
+	a.add("/resource/", inPage, resources)
+	for _, places := range []map[string]place{s.documents(), s.workers()} {
+		for name, where := range places {
+			a.add("/resource/", where, ways{"fetch-from-" + name: byFetch, "socket-from-" + name: bySocket})
+		}
 	}
-	s.visit(a.page.String())
-	slices.Sort(a.paths)
-	return a.paths
 }
 
 func TestEachLevelStopsWhatItSaysAndNoMore(t *testing.T) {
-	for level, fenced := range map[profile.Fence][]string{
-		profile.FenceOff:    nil,
-		profile.FencePages:  nil,
-		profile.FenceFrames: {"/frame/"},
-		profile.FenceAll:    {"/frame/", "/resource/"},
+	// Each kind of request is tried in every way at the level that begins to stop it, and where only the denial does.
+	for level, c := range map[profile.Fence]struct {
+		fenced   []string
+		thorough []func(*scene, *attempts)
+	}{
+		profile.FenceOff:    {nil, nil},
+		profile.FencePages:  {nil, []func(*scene, *attempts){(*scene).askForFrames, (*scene).askForResources}},
+		profile.FenceFrames: {[]string{"/frame/"}, []func(*scene, *attempts){(*scene).askForFrames}},
+		profile.FenceAll:    {[]string{"/frame/", "/resource/"}, []func(*scene, *attempts){(*scene).askForResources}},
 	} {
 		t.Run(string(level), func(t *testing.T) {
 			s := newScene(t, level)
 			// The control goes last, so whatever could get through has left before it arrives.
-			paths := s.tryEverything(s.denied, s.stranger, s.partner)
+			a := &attempts{sites: []string{s.denied, s.stranger, s.partner}}
+			a.add("/frame/", inPage, ways{"plain": byFrame})
+			a.add("/resource/", inPage, ways{"fetch": byFetch, "socket": bySocket})
+			for _, ask := range c.thorough {
+				ask(s, a)
+			}
+			s.visit(a.page.String())
 			var arriving []string
-			for _, path := range paths {
+			for _, path := range a.paths {
 				arriving = append(arriving, s.partner+path)
-				if !slices.ContainsFunc(fenced, func(kind string) bool { return strings.HasPrefix(path, kind) }) {
+				if !slices.ContainsFunc(c.fenced, func(kind string) bool { return strings.HasPrefix(path, kind) }) {
 					arriving = append(arriving, s.stranger+path)
 				}
 			}
 			s.awaitRequests(arriving...)
 			s.Do("close_tab", nil)
 			s.neverReached(s.denied)
-			for _, kind := range fenced {
+			for _, kind := range c.fenced {
 				s.neverReached(s.stranger + kind)
 			}
 		})

@@ -45,7 +45,7 @@ func TestADenialCoversEverySpellingAndBeatsAnAllowance(t *testing.T) {
 	}
 	spared := []string{s.other.Site("wild.test"), s.other.Site("undenied.test")}
 	a := &attempts{sites: slices.Concat(denied, spared)}
-	a.add("/", s.documents()["page"], ways{"fetch": byFetch, "socket": bySocket, "frame": byFrame})
+	a.add("/", inPage, ways{"fetch": byFetch, "socket": bySocket, "frame": byFrame})
 	loaded := s.visit(a.page.String())
 	for _, site := range spared {
 		s.awaitRequests(site+"/fetch", site+"/socket", site+"/frame")
@@ -74,7 +74,7 @@ func TestChangedRulesApplyToOpenTabsFramesAndWorkers(t *testing.T) {
 			}
 		}; fetch(%s, {mode: "no-cors"})`, js(s.stranger), js(s.partner), name, byFetch, bySocket, js(s.partner+"/listening/"+name))
 	}
-	places := map[string]place{"page": s.documents()["page"], "worker": inWorker, "service": inServiceWorker, "shared": inSharedWorker}
+	places := map[string]place{"page": inPage, "worker": inWorker, "service": inServiceWorker, "shared": inSharedWorker}
 	markup := button("Ask", `new BroadcastChannel("round").postMessage(window.round = (window.round ?? 0) + 1)`)
 	for name, where := range places {
 		markup += running(where(listen(name)))
@@ -126,7 +126,7 @@ func TestAnOpenSocketFallsSilentWhenItsSiteIsRemoved(t *testing.T) {
 		}
 	})
 	page := s.visit(running(`const sockets = [`+js(s.stranger)+`, `+js(s.partner)+`].map(site => new WebSocket(site.replace("http", "ws") + "/talk"));
-		for (const socket of sockets) socket.onopen = () => socket.send("/hello")`) + button("Talk", `for (const socket of sockets) socket.send("/more")`))
+		for (const socket of sockets) socket.onopen = () => socket.send("/hello")`) + button("Talk", `window.said = (window.said ?? 0) + 1; for (const socket of sockets) socket.send("/" + said)`))
 	var all []string
 	hear := func(message string) {
 		rig.Eventually(t, message, func() bool {
@@ -139,10 +139,11 @@ func TestAnOpenSocketFallsSilentWhenItsSiteIsRemoved(t *testing.T) {
 	hear(s.stranger + "/hello")
 	hear(s.partner + "/hello")
 	s.sites("remove", s.stranger)
-	s.Click(page.Mark("Talk"))
-	hear(s.partner + "/more")
-	s.Do("close_tab", nil)
-	if hear(s.partner + "/more"); slices.Contains(all, s.stranger+"/more") {
+	for _, message := range []string{"/1", "/2", "/3"} {
+		s.Click(page.Mark("Talk"))
+		hear(s.partner + message)
+	}
+	if slices.Contains(all, s.stranger+"/1") {
 		t.Error("the socket still carries messages")
 	}
 }
