@@ -23,4 +23,5 @@ for catalogue in po/??.po; do
 done
 # po4a fills paragraphs, and mdoc wants each sentence on a line of its own.
 sed -i -E '/^[.]/! s/([[:alnum:])][.]) +/\1\n/g' ./??/*.1
+sed -i -f po/headings.sed ./??/*.1
 sums >po/sources.sha256
