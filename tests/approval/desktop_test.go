@@ -3,7 +3,9 @@ package approval_test
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -36,7 +38,7 @@ func TestThePortalsWindowDecides(t *testing.T) {
 	page := v.open(invoices + confirming("Erase notes", "Erase them all?"))
 	v.answered(d, (*desk.Window).Approve, "click", on(page.Mark("Erase notes")))
 	v.Do("handle_dialog", accept)
-	v.awaitReports("true")
+	v.receives("true")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancelled := v.later(ctx, "click", on(page.Mark("Delete")))
@@ -124,9 +126,12 @@ func TestAServerWithoutADisplayAsksWhereTheBrowserIs(t *testing.T) {
 	}
 	mark := v.open(`<style>button { width: 300px; height: 100px; border: 0; background: #fff }</style>
 <script>onkeydown = () => report("key")</script>` + checkout).Mark("Pay now")
-	// The highlight's orange over white.
 	isHighlighted := func() bool {
-		return strings.Contains(d.Do("import", "-silent", "-window", "root", "-resize", "5%", "-depth", "8", "-format", "%c", "histogram:info:"), "#FFCB8C")
+		screen := filepath.Join(t.TempDir(), "screen.png")
+		d.Screenshot(screen)
+		const fifthOfTheButton = 6000
+		orange, _ := strconv.ParseFloat(d.Do("convert", screen, "-fuzz", "3%", "-fill", "black", "+opaque", "#FFCB8C", "-threshold", "0", "-format", "%[fx:mean*w*h]", "info:"), 64)
+		return orange > fifthOfTheButton
 	}
 	v.answered(d, func(w *desk.Window) {
 		rig.Eventually(t, "the highlight", isHighlighted)

@@ -16,13 +16,6 @@ func confirming(label, message string) string {
 	return fmt.Sprintf(`<button onclick="report(confirm('%s'))">%s</button>`, message, label)
 }
 
-// awaitReports is for a page that goes on once its dialog has been answered.
-func (v *visit) awaitReports(want ...string) {
-	v.t.Helper()
-	rig.Eventually(v.t, "the shop to hear of it", func() bool { return len(v.effects()) >= v.known+len(want) })
-	v.received(want...)
-}
-
 func TestDialogs(t *testing.T) {
 	inTurn(t)
 	v := start(t, setup{})
@@ -42,26 +35,26 @@ func TestDialogs(t *testing.T) {
 			} else {
 				v.asked(c.second, c.message)
 			}
-			v.awaitReports("true")
+			v.receives("true")
 		})
 	}
 	v.step("a question in the handler takes one question", func() {
 		v.Click(v.open(confirming("Tidy", "Erase all notes?")).Mark("Tidy"))
 		v.Do("handle_dialog", accept)
 		v.asked("deletion", "Erase all notes?")
-		v.awaitReports("true")
+		v.receives("true")
 	})
 	v.step("a prompt asks, and shows the answer", func() {
 		v.Click(v.open(`<button onclick="report(prompt('Name of the project?'))">Go on</button>`).Mark("Go on"))
 		v.Do("handle_dialog", rig.Args{"accept": true, "text": "apollo"})
 		v.asked("Name of the project?", "apollo")
-		v.awaitReports("apollo")
+		v.receives("apollo")
 	})
 	v.step("an alert asks nothing", func() {
 		v.Click(v.open(`<button onclick="alert('Deleted'); report('read')">Go on</button>`).Mark("Go on"))
 		v.Do("handle_dialog", accept)
 		v.askedNothing()
-		v.awaitReports("read")
+		v.receives("read")
 	})
 	v.step("an approval covers one dialog", func() {
 		v.Click(v.open(`<button onclick="report(confirm('Delete it?')); report(confirm('Delete the rest?'))">Delete</button>`).Mark("Delete"))
@@ -70,7 +63,7 @@ func TestDialogs(t *testing.T) {
 		rig.Eventually(v.t, "the second dialog", func() bool { return v.Call("observe", rig.Args{"image": false}).Server.DialogOpen })
 		v.Do("handle_dialog", accept)
 		v.asked("Delete the rest?")
-		v.awaitReports("true", "true")
+		v.receives("true", "true")
 	})
 	v.step("a dialog that the gesture did not open asks", func() {
 		v.Click(v.open(invoices).Mark("Delete"))
@@ -79,7 +72,7 @@ func TestDialogs(t *testing.T) {
 		rig.Eventually(v.t, "the dialog", func() bool { return strings.Contains(v.Do("list_tabs", nil).Text, "dialog open") })
 		v.Do("handle_dialog", accept)
 		v.asked("Delete everything else?")
-		v.awaitReports("march", "true")
+		v.receives("march", "true")
 	})
 	v.step("a refused dialog stays, and dismissing it asks nothing", func() {
 		v.Click(v.open(`<button id=b>Tidy</button><script>b.onclick = () => report(confirm('Erase all notes?'))</script>`).Mark("Tidy"))
@@ -89,7 +82,7 @@ func TestDialogs(t *testing.T) {
 		v.received()
 		v.Do("handle_dialog", dismiss)
 		v.askedNothing()
-		v.awaitReports("false")
+		v.receives("false")
 	})
 }
 

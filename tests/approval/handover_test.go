@@ -43,16 +43,16 @@ func TestAHandedOverTabIsTheOperators(t *testing.T) {
 		v.inPage(fmt.Sprintf(`fetch(%q, {mode: "no-cors"}).catch(() => {}).then(() => report("tried"))`, v.web.Site(host)+path))
 	}
 	reach("bank.test", "/check")
-	v.awaitReports("GET /check", "tried")
+	v.receives("GET /check", "tried")
 	reach("denied.test", "/track")
-	v.awaitReports("tried")
+	v.receives("tried")
 
 	result := v.later(t.Context(), "hand_over", signIn)
 	held.answer(true)
 	result().Says("handed the tab back", "March")
 	v.askedNothing()
 	reach("bank.test", "/check")
-	v.awaitReports("tried")
+	v.receives("tried")
 	v.Click(mark)
 	v.received("sorted")
 }

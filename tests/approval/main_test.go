@@ -137,6 +137,13 @@ func (v *visit) received(want ...string) {
 	v.known = len(all)
 }
 
+// receives is received for what a page sends after the call has returned.
+func (v *visit) receives(want ...string) {
+	v.t.Helper()
+	rig.Eventually(v.t, "the shop to hear of it", func() bool { return len(v.effects()) >= v.known+len(want) })
+	v.received(want...)
+}
+
 // asked checks that exactly one question came since the last check, with each of the texts.
 func (v *visit) asked(texts ...string) {
 	v.t.Helper()

@@ -137,7 +137,7 @@ func TestEveryRouteAsksOnceAndActsOnce(t *testing.T) {
 				v.t.Error(reply.Text)
 			}
 			v.asked(r.question)
-			v.received(r.effect)
+			v.receives(r.effect)
 		})
 	}
 }

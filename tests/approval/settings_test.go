@@ -97,7 +97,7 @@ func TestSeparateFinalActions(t *testing.T) {
 	v.Do("submit_final", rig.Args{"mark": page.Mark("Delete"), "summary": "the old notice"})
 	v.Do("handle_dialog", accept)
 	v.asked("deletion", "model’s own words", "the old notice")
-	v.awaitReports("sorted", "published", "true")
+	v.receives("sorted", "published", "true")
 	v.Click(page.Mark("Search"))
 	v.received("POST /find")
 }
