@@ -17,7 +17,7 @@ func TestEveryLanguageHasEverySection(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, s := range []sense{pay, priced, deletes, removes, transient, secret, changes, revokes, proceeds, aside, step, sends} {
+		for _, s := range []sense{pay, priced, total, deletes, removes, transient, secret, changes, revokes, proceeds, aside, step, sends} {
 			if len(phrases[s]) == 0 {
 				t.Errorf("%s has no [%s]", name, s)
 			}
