@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"image"
 	"image/png"
 	"io/fs"
 	"os"
@@ -138,19 +139,24 @@ func must(t testing.TB, err error) {
 const ink = `<style>.ink, .ink * { color: #0f0 !important; font: bold 20px sans-serif }</style>`
 
 // inked counts the pixels of that colour.
-func inked(t testing.TB, image []byte) (pixels int) {
+func inked(t testing.TB, encoded []byte) (pixels int) {
 	t.Helper()
-	decoded, err := png.Decode(bytes.NewReader(image))
+	if known, ok := inkByImage.Load(string(encoded)); ok {
+		return known.(int)
+	}
+	decoded, err := png.Decode(bytes.NewReader(encoded))
 	must(t, err)
-	for y := range decoded.Bounds().Dy() {
-		for x := range decoded.Bounds().Dx() {
-			if r, g, b, _ := decoded.At(x, y).RGBA(); g > 0xf000 && r < 0x8000 && b < 0x8000 {
-				pixels++
-			}
+	for rgba := decoded.(*image.RGBA).Pix; len(rgba) > 0; rgba = rgba[4:] {
+		if rgba[0] < 0x80 && rgba[1] > 0xf0 && rgba[2] < 0x80 {
+			pixels++
 		}
 	}
+	inkByImage.Store(string(encoded), pixels)
 	return pixels
 }
+
+// inkByImage spares decoding the shared evidence once for each test.
+var inkByImage sync.Map
 
 // wantMasked observes with an image, which must show no ink.
 func (s *scene) wantMasked() rig.Reply {

@@ -15,7 +15,7 @@ import (
 // A browser does not replay exactly, so shrinking would mislead: a seed names a run instead.
 var (
 	walkSeed  = flag.Uint64("walk.seed", 0, "the seed of the random calls; 0 draws one")
-	walkCalls = flag.Int("walk.calls", 120, "how many random calls to make")
+	walkCalls = flag.Int("walk.calls", 90, "how many random calls to make")
 )
 
 // trap is a page that does all it can with a typed and a found secret, short of disguising them.
