@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// MaxFrames and MaxFrameDepth bound the frames of one reading; the rest are masked.
-	MaxFrames     = 40
+	// MaxFrames bounds the frames of one reading; the rest are masked.
+	MaxFrames = 40
+	// MaxFrameDepth bounds how deeply they nest.
 	MaxFrameDepth = 8
 	// maxProbes bounds how deeply closed shadow roots are followed in one reading.
 	maxProbes = 5

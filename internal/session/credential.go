@@ -52,7 +52,8 @@ func (c *call) typesCredential(s *step, ref CredentialRef) error {
 // suits refuses a field in which a page would show or keep a value that is meant for another kind.
 func (s *step) suits(key credential.Key) error {
 	field := s.target.Field
-	fits, wanted := s.target.Entry == gesture.Text && field != nil, ""
+	fits := s.target.Entry == gesture.Text && field != nil
+	var wanted string
 	switch key {
 	case credential.Password:
 		fits, wanted = fits && (field.Type == "password" || field.WasPassword), "a password input"

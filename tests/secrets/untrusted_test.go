@@ -52,9 +52,11 @@ func TestNothingThatAPageWritesLeavesTheEnvelope(t *testing.T) {
 
 func TestInvisibleCharactersAreDropped(t *testing.T) {
 	s := newScene(t)
+	// An emoji and a Persian word need their joiners.
+	const joined = "👩\u200d💻 می\u200cخواهم"
 	const hidden = "&#x202E;&#x200B;&#x2066;&#xE0041;&#x1B;&#xAD;"
-	r := s.open(strings.ReplaceAll(`<title>Ti&#x202E;tle</title><p>Pa@y 👩‍💻 می‌خواهم</p><button>O@K</button><input aria-label=Field value="a@b">`, "@", hidden))
-	r.Says("Title", "Pay 👩‍💻 می‌خواهم").Element("OK")
+	r := s.open(strings.ReplaceAll(`<title>Ti&#x202E;tle</title><p>Pa@y `+joined+`</p><button>O@K</button><input aria-label=Field value="a@b">`, "@", hidden))
+	r.Says("Title", "Pay "+joined).Element("OK")
 	if value := r.Element("Field").Value; value != "ab" {
 		t.Errorf("the value is %+q", value)
 	}
