@@ -48,6 +48,9 @@ type (
 			URL      string `json:"url"`
 			Status   int    `json:"status"`
 			MimeType string `json:"mimeType"`
+			Headers  struct {
+				CacheControl string `json:"cache-control"`
+			} `json:"headers"`
 			RemoteIP string `json:"remoteIPAddress"`
 		} `json:"response"`
 	}
@@ -216,9 +219,17 @@ func (t *Tab) onRequest(e *networkEvent) {
 }
 
 func (t *Tab) onResponse(e *networkEvent) {
-	// A body that nobody reads never finishes, and a stream never ends.
 	if e.Response.MimeType == "text/event-stream" || e.Response.Status == 204 {
 		delete(t.requests, e.RequestID)
+	}
+	// The browser never finishes such a body unless the page reads it.
+	if e.Type == "Fetch" && strings.Contains(e.Response.Headers.CacheControl, "no-store") {
+		time.AfterFunc(unreadBodyLimit, func() {
+			t.browser.mu.Lock()
+			defer t.browser.mu.Unlock()
+			delete(t.requests, e.RequestID)
+			t.browser.announce()
+		})
 	}
 	if e.Type != "Document" {
 		return

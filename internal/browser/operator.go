@@ -28,12 +28,32 @@ func (d *Document) Highlight(ctx context.Context, element int) {
 	d.Tab.browser.mu.Lock()
 	defer d.Tab.browser.mu.Unlock()
 	d.Tab.highlighted = &d.session
+	d.Tab.highlights++
+}
+
+// FadeHighlight takes the highlight away in a moment: a gesture is too quick for the eye.
+func (t *Tab) FadeHighlight() {
+	const linger = 400 * time.Millisecond
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	shown := t.highlights
+	time.AfterFunc(linger, func() {
+		t.browser.mu.Lock()
+		defer t.browser.mu.Unlock()
+		if t.highlights == shown {
+			t.hideHighlight()
+		}
+	})
 }
 
 // HideHighlight takes the highlight away.
 func (t *Tab) HideHighlight() {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
+	t.hideHighlight()
+}
+
+func (t *Tab) hideHighlight() {
 	if t.highlighted != nil {
 		t.highlighted.Start("Overlay.hideHighlight", nil)
 		t.highlighted = nil

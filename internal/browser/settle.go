@@ -27,9 +27,10 @@ const (
 	// backgroundLimit bounds the wait for requests, popups and downloads.
 	backgroundLimit = 3 * time.Second
 	// wholeLimit is how long after its start a document may still be waited for, to be read whole.
-	wholeLimit = 20 * time.Second
-	quietMS    = 30
-	restlessMS = 700
+	wholeLimit      = 20 * time.Second
+	unreadBodyLimit = 300 * time.Millisecond
+	quietMS         = 30
+	restlessMS      = 700
 	// reserve is kept from a call's time for reading the page afterwards.
 	reserve = 2 * time.Second
 )
@@ -69,6 +70,9 @@ func (t *Tab) BeginGesture(approved bool) time.Time {
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
 	t.chooser, t.dragged, t.graceUntil = nil, nil, time.Time{}
+	if !t.browser.headless {
+		t.front = t.browser.askFrontTabs()
+	}
 	if t.dialog == nil {
 		t.refusePost = false
 	}

@@ -43,6 +43,10 @@ type Tab struct {
 	chooser     *chooser
 	dragged     *input.DragData
 	highlighted *devtools.Session
+	// highlights counts them, so that an old timer does not hide a new one.
+	highlights int
+	// front holds the tabs that were in front when the last gesture began.
+	front frontTabs
 
 	// visited holds the sites whose documents the tab has asked for, and whose workers it can so have started.
 	visited map[origin.Origin]bool

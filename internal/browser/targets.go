@@ -182,6 +182,10 @@ func (b *Browser) onAttached(parent *attachment, event *target.AttachedToTargetR
 		a.tab.session, a.tab.unannounced = a.session, true
 		a.tab.graceUntil, a.tab.visited = opener.graceUntil, maps.Clone(opener.visited)
 		a.tab.enter(requested)
+		if time.Since(opener.front.asked) < popupPatience {
+			go b.restoreFront(a.tab, opener.front)
+			opener.front = frontTabs{}
+		}
 	}
 	go b.closeIfUnfenced(a, b.prepare(a))
 }

@@ -12,6 +12,7 @@ var allowed = map[string]bool{
 	"Target.createTarget":       true,
 	"Target.attachToTarget":     true,
 	"Target.detachFromTarget":   true,
+	"Target.activateTarget":     true,
 	"Target.closeTarget":        true,
 	"Target.getTargets":         true,
 

@@ -200,7 +200,7 @@ func (c *call) perform(ctx context.Context, s *step, isFirst bool) (reached bool
 	document := s.document()
 	if document != nil && c.profile.Browser.ShowTarget {
 		document.Highlight(ctx, s.target.Control.Node)
-		defer c.tab.HideHighlight()
+		defer c.tab.FadeHighlight()
 	}
 	if err := c.begin(s, isFirst); err != nil {
 		return false, err

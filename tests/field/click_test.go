@@ -120,9 +120,10 @@ func TestDrag(t *testing.T) {
 
 // restless changes every 2 ms in a way that would send a gesture to a decoy.
 func restless(change string) string {
-	return `<style>#box>*{display:block;height:40px;width:200px}</style>
+	return `<style>#target{} #decoy{} #box>*{display:block;height:40px;width:200px}</style>
 		<div id=box><button id=target>Target</button><button id=decoy>Decoy</button><input id=field aria-label=Field><input id=trap aria-label=Trap></div>
 		<button onclick="report(wrong); report(right)">Count</button><script>
+		const [ofTarget, ofDecoy] = [...document.styleSheets[0].cssRules].map((rule) => rule.style);
 		let wrong = 0, right = 0, flip = false;
 		for (const type of ["pointerdown", "mousedown", "click"]) decoy.addEventListener(type, () => wrong++);
 		trap.oninput = () => wrong++;
@@ -131,19 +132,25 @@ func restless(change string) string {
 		setInterval(() => { flip = !flip; ` + change + ` }, 2)</script>`
 }
 
-func TestNoGestureReachesTheWrongElementIn300Tries(t *testing.T) {
-	const tries = 75
-	for name, c := range map[string]struct{ change, tool, control string }{
-		"shifts":      {`target.style.translate = flip ? "0 40px" : ""; decoy.style.translate = flip ? "0 -40px" : ""`, "click", "Target"},
-		"covers":      {`decoy.style.translate = flip ? "0 -40px" : ""`, "click", "Target"},
-		"relabels":    {`target.textContent = flip ? "Other" : "Target"`, "click", "Target"},
-		"moves focus": {`(flip ? trap : field).focus()`, "fill", "Field"},
+// There are 300 clicks and 300 texts. A page whose elements change takes each
+// action to its cap, so most of the clicks meet changes of a style sheet.
+func TestNoGestureReachesTheWrongElement(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		change, tool, control string
+		tries                 int
+	}{
+		"shifts":      {`ofTarget.translate = flip ? "0 40px" : ""; ofDecoy.translate = flip ? "0 -40px" : ""`, "click", "Target", 130},
+		"covers":      {`ofDecoy.translate = flip ? "0 -40px" : ""`, "click", "Target", 130},
+		"swaps":       {`box.prepend(flip ? decoy : target)`, "click", "Target", 20},
+		"relabels":    {`target.textContent = flip ? "Other" : "Target"`, "click", "Target", 20},
+		"moves focus": {`(flip ? trap : field).focus()`, "fill", "Field", 300},
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := start(t)
 			view := v.open(restless(c.change))
 			landed := 0
-			for i := range tries {
+			for i := range c.tries {
 				for name == "relabels" && view.Page.Elements[0].Name != c.control {
 					view = v.Look()
 				}
@@ -163,7 +170,7 @@ func TestNoGestureReachesTheWrongElementIn300Tries(t *testing.T) {
 			}
 			v.Click(view.Mark("Count"))
 			v.received("0", fmt.Sprint(landed))
-			if t.Logf("%d of %d landed", landed, tries); landed == 0 {
+			if t.Logf("%d of %d landed", landed, c.tries); landed == 0 && c.tries > 100 {
 				t.Error("every try was refused")
 			}
 		})

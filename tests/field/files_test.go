@@ -16,8 +16,7 @@ import (
 func TestLinkToANewTab(t *testing.T) {
 	v := start(t)
 	view := v.open(`<a target=_blank href="` + v.address("other.test", button("In the popup")) + `">Open</a>` + button("In the opener"))
-	v.Click(view.Mark("Open")).Says("opened tab t2", v.web.Site("other.test"))
-	v.Click(v.Do("observe", args{"tab_id": "t2"}).Mark("In the popup"))
+	v.Click(v.Click(view.Mark("Open")).Says("opened tab t2", v.web.Site("other.test")).Mark("In the popup"))
 	v.Click(view.Mark("In the opener"))
 	v.received("In the popup", "In the opener")
 }

@@ -88,11 +88,7 @@ func TestFiftyTabsWithOneFrozenAndOneBusy(t *testing.T) {
 		good = append(good, v.Do("open_tab", args{"url": page}))
 	}
 	operator := r.Dial(t)
-	for _, page := range operator.Pages() {
-		if page.URL == address {
-			operator.Call(operator.Attach(page.TargetID), "Page.setWebLifecycleState", rig.Params{"state": "frozen"}, nil)
-		}
-	}
+	operator.Call(tabAt(t, operator, address), "Page.setWebLifecycleState", rig.Params{"state": "frozen"}, nil)
 	spin()
 	v.received("spinning")
 

@@ -94,10 +94,11 @@ class Walk {
 
     const setting = this.enter(element, style, box, outer);
     const entry = entryOf(element);
-    const inline = display.startsWith("inline") || (display === "contents" && setting.joined === outer.joined) || display.startsWith("ruby");
+    const gridLine = isGridLine(element, style);
+    const inline = display.startsWith("inline") || (display === "contents" && !gridLine) || display.startsWith("ruby");
     const ownLine = setting.place.layer !== outer.place.layer || element.matches(FRAMES);
     const nested = tag === "li" && outer.place.kind === "item" && display === "list-item";
-    const standsOut = (setting.place.kind === "heading" && outer.place.kind !== "heading") || setting.joined === "row" || nested;
+    const standsOut = (setting.place.kind === "heading" && outer.place.kind !== "heading") || setting.joined === "row" || nested || gridLine;
     const breaks = ownLine || (outer.joined !== "row" && (standsOut || (entry && entry !== "toggle") || (!inline && !outer.joined)));
     const separate = () => (breaks ? this.lines.end() : display !== "inline" && display !== "contents" && this.lines.space());
     separate();

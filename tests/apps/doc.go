@@ -1,0 +1,2 @@
+// Package apps does everyday chores in real applications, from the tools' results alone.
+package apps

@@ -1,0 +1,126 @@
+package field
+
+import (
+	"image"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"polder/internal/profile"
+	"polder/tests/desk"
+	"polder/tests/rig"
+)
+
+// workplace is a visible browser whose operator types in a tab of their own.
+type workplace struct {
+	*visit
+	desk            *desk.Desk
+	rig             *rig.Rig
+	operator        *rig.CDP
+	target, session string
+}
+
+func TestVisibleBrowser(t *testing.T) {
+	t.Parallel()
+	w := &workplace{desk: desk.Start(t), rig: rig.Bare(t)}
+	w.rig.Env = append(w.rig.Env, w.desk.Env()...)
+	if err := w.rig.UpWithWindow("--window-size=1000,700"); err != nil {
+		t.Fatal(err)
+	}
+	w.visit, w.operator = startOn(t, w.rig, "json"), w.rig.Dial(t)
+	w.target, w.session = w.operator.NewTab(w.address("shop.test", `<title>Letter</title><body style="background:rgb(250,90,250)"><input id=letter>`))
+	w.operator.Call(w.session, "Page.bringToFront", nil, nil)
+	w.operator.Eval(w.session, "letter.focus()")
+	w.operatorTypes("a")
+
+	w.work()
+	w.operatorTypes("ab")
+	w.Click(w.open(`<a target=_blank href=/receipt>Receipt</a>`).Mark("Receipt")).Says("opened tab")
+	w.operatorTypes("abc")
+	w.showsTarget()
+
+	w.desk.Do("xdotool", "getactivewindow", "windowminimize", "--sync")
+	rig.Eventually(t, "the window to go", func() bool { return w.windowState() == "minimized" })
+	w.work()
+	if state := w.windowState(); state != "minimized" {
+		t.Errorf("the window came back: it is %s", state)
+	}
+}
+
+// operatorTypes presses the last key of a text, which must then stand in the operator's own field.
+func (w *workplace) operatorTypes(text string) {
+	w.t.Helper()
+	rig.Eventually(w.t, "the operator's tab to have the focus", func() bool { return w.operator.Eval(w.session, "document.hasFocus()") == "true" })
+	w.desk.Do("xdotool", "key", text[len(text)-1:])
+	rig.Eventually(w.t, "the operator's key", func() bool { return w.operator.Eval(w.session, "letter.value") == text })
+}
+
+func (w *workplace) windowState() string {
+	var window struct{ Bounds struct{ WindowState string } }
+	w.operator.Call("", "Browser.getWindowForTarget", rig.Params{"targetId": w.target}, &window)
+	return window.Bounds.WindowState
+}
+
+// work uses a tab that nobody looks at.
+func (w *workplace) work() {
+	view := w.Do("open_tab", args{"url": w.address("shop.test", `<body style="background:rgb(250,10,250)">
+		<input aria-label=Note oninput="report(this.value)">
+		<button onclick="requestAnimationFrame(() => report(document.body.style.background = 'rgb(250,20,250)'))">Paint</button>
+		<div style="height:3000px"></div>`+w.frame("other.test", "", button("Framed")))})
+	w.wantBackground(1)
+	w.fill(view.Mark("Note"), "unseen")
+	w.Click(view.Mark("Paint"))
+	w.received("unseen", "rgb(250,20,250)")
+	w.wantBackground(2)
+	w.Click(w.find("Framed").Mark("Framed"))
+	w.received("Framed")
+}
+
+func (w *workplace) wantBackground(n uint8) {
+	w.t.Helper()
+	if picture := decode(w.t, w.Do("observe", nil).Image); !isColored(picture, 400, 300, paint(n)) {
+		w.t.Errorf("the picture is not of the tab as it stands: it has %v", picture.At(400, 300))
+	}
+}
+
+func isTinted(picture image.Image, x, y int) bool {
+	red, _, blue, _ := picture.At(x, y).RGBA()
+	return red > blue+0x4000
+}
+
+func (w *workplace) screenIsTinted() bool {
+	path := filepath.Join(w.t.TempDir(), "screen.png")
+	w.desk.Screenshot(path)
+	content, _ := os.ReadFile(path)
+	return isTinted(decode(w.t, content), 500, 450)
+}
+
+// showsTarget has the operator watch a model that pauses between its actions.
+func (w *workplace) showsTarget() {
+	path := w.rig.Profile(w.t, func(p *profile.Profile) {
+		p.AllowedOrigins, p.Limits.MinActionDelayMS = rig.Patterns(w.t, w.web.Site("shop.test")), 2000
+	})
+	watched := w.rig.Model(w.t, path)
+	address := w.address("shop.test", `<button style="position:fixed;inset:0;background:#fff" onclick="report('changes: ' + changes)">Target</button>
+		<script>let changes = 0; onload = () => new MutationObserver(() => changes++).observe(document, {subtree: true, childList: true, attributes: true})</script>`)
+	mark := watched.Go(address).Mark("Target")
+	w.operator.Call(tabAt(w.t, w.operator, address), "Page.bringToFront", nil, nil)
+	rig.Eventually(w.t, "the highlight, before the click", func() bool {
+		clicked := make(chan struct{})
+		go func() {
+			defer close(clicked)
+			_, _ = watched.Try(w.t.Context(), "click", args{"mark": mark})
+		}()
+		seen := false
+		for !seen && len(w.web.Reports()) == w.judged && w.t.Context().Err() == nil {
+			seen = w.screenIsTinted() && len(w.web.Reports()) == w.judged
+		}
+		<-clicked
+		w.received("changes: 0")
+		return seen
+	})
+	if isTinted(decode(w.t, watched.Do("observe", nil).Image), 400, 300) {
+		w.t.Error("the highlight is in the capture")
+	}
+	rig.Eventually(w.t, "the highlight to go", func() bool { return !w.screenIsTinted() })
+}
