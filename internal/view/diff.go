@@ -33,7 +33,7 @@ func (c Change) AfterScroll() Change {
 // fingerprint ignores being covered: one dialog would otherwise alter every line under it.
 func fingerprint(line Line) string {
 	return line.Layer + "\n" + line.render(func(c *Control) string {
-		return fmt.Sprint(c.Ref, c.Describe(0, "covered"), len(c.Value))
+		return fmt.Sprint(c.Ref, c.Describe(0, "covered"), c.Value)
 	})
 }
 

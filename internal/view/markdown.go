@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -14,44 +15,66 @@ func Markdown(lines []Line) []Line {
 			out = append(out, Wrap(Line{Kind: Verbatim, Parts: []Part{{Text: piece}}})...)
 		}
 	}
-	var previous Kind
-	for i, line := range lines {
-		runsOn := line.Kind == previous && (line.Kind == Row || line.Kind == Item || line.Kind == Code)
-		if previous == Code && !runsOn {
-			emit("```")
+	for start := 0; start < len(lines); {
+		end, kind := start+1, lines[start].Kind
+		for end < len(lines) && lines[end].Kind == kind && (kind == Row || kind == Item || kind == Code) {
+			end++
 		}
-		if i > 0 && !runsOn {
+		if start > 0 {
 			emit("")
 		}
-		cells := cellsOf(line)
-		text := strings.Join(cells, " ")
-		switch line.Kind {
-		case Heading:
-			emit(strings.Repeat("#", max(1, line.Level)) + " " + text)
-		case Item:
-			emit(strings.Repeat("  ", min(line.Level, 8)) + bullet(line, lines[:i]) + text)
-		case Row:
-			for j, cell := range cells {
-				cells[j] = strings.NewReplacer("|", `\|`, "\n", " ").Replace(cell)
-			}
-			emit("| " + strings.Join(cells, " | ") + " |")
-			if !runsOn {
-				emit("|" + strings.Repeat("---|", len(cells)))
-			}
-		case Code:
-			if !runsOn {
-				emit("```")
-			}
-			emit(text)
-		default:
+		for _, text := range block(lines[start:end]) {
 			emit(text)
 		}
-		previous = line.Kind
-	}
-	if previous == Code {
-		emit("```")
+		start = end
 	}
 	return out
+}
+
+// block writes a paragraph or heading, or all the lines of one table, list or listing.
+func block(lines []Line) []string {
+	if lines[0].Kind == Row {
+		return table(lines)
+	}
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = strings.Join(cellsOf(line), " ")
+		switch line.Kind {
+		case Heading:
+			texts[i] = strings.Repeat("#", max(1, line.Level)) + " " + texts[i]
+		case Item:
+			texts[i] = strings.Repeat("  ", min(line.Level, 8)) + bullet(line, lines[:i]) + texts[i]
+		}
+	}
+	if lines[0].Kind != Code {
+		return texts
+	}
+	fence := "```"
+	for _, text := range texts {
+		if ticks := len(strings.TrimSpace(text)) - len(strings.TrimLeft(strings.TrimSpace(text), "`")); ticks >= len(fence) {
+			fence = strings.Repeat("`", ticks+1)
+		}
+	}
+	return slices.Concat([]string{fence}, texts, []string{fence})
+}
+
+// table gives its first row as many cells as the widest, since Markdown drops the cells beyond it.
+func table(lines []Line) []string {
+	rows, width := make([][]string, len(lines)), 0
+	for i, line := range lines {
+		rows[i] = cellsOf(line)
+		width = max(width, len(rows[i]))
+	}
+	rows[0] = append(rows[0], make([]string, width-len(rows[0]))...)
+	escape := strings.NewReplacer("|", `\|`, "\n", " ")
+	texts := make([]string, len(rows))
+	for i, cells := range rows {
+		for j, cell := range cells {
+			cells[j] = escape.Replace(cell)
+		}
+		texts[i] = "| " + strings.Join(cells, " | ") + " |"
+	}
+	return slices.Insert(texts, 1, "|"+strings.Repeat("---|", width))
 }
 
 // bullet opens a list item, or indents a further line of the one before.

@@ -55,16 +55,24 @@ func Containing(lines []Line, text string) (found []Line, matches int) {
 	wanted := fold(text)
 	for start := 0; start < len(lines); {
 		end := groupEnd(lines, start)
-		var words []string
-		for _, line := range lines[start:end] {
-			words = append(words, line.Words())
+		// The text may lie across the cut between two groups of one very long line.
+		if end < len(lines) && lines[end].Continues && !says(lines[end:end+1], wanted) && says(lines[end-1:end+1], wanted) {
+			end++
 		}
-		if strings.Contains(strings.ToLower(strings.Join(words, " ")), wanted) {
+		if says(lines[start:end], wanted) {
 			found, matches = append(found, lines[start:end]...), matches+1
 		}
 		start = end
 	}
 	return found, matches
+}
+
+func says(lines []Line, folded string) bool {
+	words := make([]string, len(lines))
+	for i, line := range lines {
+		words[i] = line.Words()
+	}
+	return strings.Contains(strings.ToLower(strings.Join(words, " ")), folded)
 }
 
 // groupEnd returns the end of the item, or else of the wrapped line, that begins at start.
