@@ -75,9 +75,9 @@ type Control struct {
 	Method string `json:"method"`
 	// Prompt is the question in an attribute such as data-confirm or hx-confirm.
 	Prompt string `json:"prompt"`
-	// Opens is true if it declares that it only shows a menu, panel or dialog.
+	// Opens is true if it only shows a menu, panel or dialog that is on the page.
 	Opens bool `json:"opens"`
-	// Expands is true if it has aria-expanded, which a tooltip gives to any button.
+	// Expands is true if it merely claims to open something, as any button with a tooltip does.
 	Expands bool `json:"expands"`
 	// Submits is true if activating it submits Form.
 	Submits bool `json:"submits"`

@@ -69,7 +69,7 @@ func activation(t target) evidence {
 		return nil
 	case t.isPlainLink():
 		return link(t)
-	case (t.isEntry() || t.Expands) && !t.Submits && t.Method == "" && t.Prompt == "" && !t.isBlank():
+	case (t.isEntry() || t.Expands && !t.isNeutral() && !t.says(priced)) && !t.Submits && t.Method == "" && t.Prompt == "" && !t.isBlank():
 		return ordered(t)
 	}
 	return button(t)

@@ -58,13 +58,15 @@ func standsFor(address, link string) bool {
 // home page, or a section of a page. A script does whatever else it does.
 func canAct(link, page string) bool {
 	u, err := url.Parse(link)
-	if err != nil || strings.HasSuffix(link, "#") || standsFor(page, link) && standsFor(link, page) {
+	switch {
+	case err != nil || link == page || strings.HasSuffix(link, "#"):
+		return false
+	case strings.Contains(u.Fragment, "/"):
+		return true
+	case withoutFragment(link) == withoutFragment(page):
 		return false
 	}
-	if u.RawQuery != "" || strings.Contains(u.Fragment, "/") || strings.ContainsAny(u.Path, "0123456789") {
-		return true
-	}
-	return u.Fragment == "" && len(u.Path) > 1
+	return u.RawQuery != "" || strings.ContainsAny(u.Path, "0123456789") || u.Fragment == "" && len(u.Path) > 1
 }
 
 func (m *linkMemory) keep(link knownLink) {
@@ -114,7 +116,7 @@ func (c *call) rememberLock(s *step) {
 // rememberLanding keeps where a locked form that is sent by GET has led: a reload would send it again.
 func (c *call) rememberLanding(s *step) {
 	control := s.action.Control
-	if !s.isLocked() || control.Form == nil || control.Form.Method != "get" || c.tab.Document(s.document().Serial) != nil {
+	if !s.isLocked() || s.target == nil || !control.Submits || control.Form == nil || control.Form.Method != "get" || c.tab.Document(s.document().Serial) != nil {
 		return
 	}
 	action, _, _ := strings.Cut(control.Form.Action, "?")

@@ -193,7 +193,7 @@ func (v *visit) journaled(r rig.Reply) []journal.Record {
 	v.t.Helper()
 	var records []journal.Record
 	_, err := journal.Read(machine.Vault.Journal(), func(line journal.Line) {
-		if line.Record.Operation == r.Server.OperationID {
+		if line.Operation == r.Server.OperationID {
 			records = append(records, line.Record)
 		}
 	})

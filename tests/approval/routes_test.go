@@ -146,8 +146,8 @@ func TestEveryRouteAsksOnceAndActsOnce(t *testing.T) {
 func TestGoingStraightToALockedLinkAsks(t *testing.T) {
 	inTurn(t)
 	v := start(t, setup{})
-	const list = `<a href="/r/7/x?t=1">here</a> <a href="/r/7/x?t=1">Delete report</a> <a href="/r/8/x#top">Delete draft</a>
-<a href="/r/9/x" data-confirm="Erase it for good?">Tidy</a> <a href="/r/10/x"><i class="fa-trash" style="padding:9px"></i></a>`
+	const list = `<form><a href="/r/7/x?t=1">here</a> <a href="/r/7/x?t=1">Delete report</a> <a href="/r/8/x#top">Delete draft</a>
+<a href="/r/9/x" data-confirm="Erase it for good?">Tidy</a> <a href="/r/10/x"><i class="fa-trash" style="padding:9px"></i></a></form>`
 	shouted := strings.Replace(v.shop, "shop.test", "SHOP.test", 1)
 	for _, c := range []struct {
 		name, tool, address, effect string

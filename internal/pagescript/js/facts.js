@@ -2,10 +2,8 @@
 
 const SUBMITTERS = "button:not([type=button],[type=reset]),input[type=submit],input[type=image]";
 const CLICK_HANDLER = /^(onclick|ng-click|\(click\)|phx-click|(@|x-on:|v-on:|wire:)click.*)$/;
-const OPENERS = [
-  "summary,[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded][aria-controls],[popovertarget],[command=show-modal]",
-  ...["modal", "dropdown", "collapse", "offcanvas", "tab", "pill"].map((kind) => `[data-toggle=${kind}],[data-bs-toggle=${kind}]`),
-].join(",");
+const EXPANDERS = "[aria-expanded],[aria-haspopup]:not([aria-haspopup=false])";
+const TOGGLERS = ["modal", "dropdown", "collapse", "offcanvas", "tab", "pill"].map((kind) => `[data-toggle=${kind}],[data-bs-toggle=${kind}]`).join(",");
 
 /**
  * @param {Element} element
@@ -100,12 +98,16 @@ function handlerNames(control) {
 }
 
 /**
- * True for a link that only scrolls to a part of its own page.
+ * True for a control that only shows or scrolls to a part of the page. Its word
+ * is not enough: that part must be there, and no inline handler beside it.
  * @param {Element} control
  */
-function jumpsInPage(control) {
+function onlyOpens(control) {
+  if (handlerNames(control).length) return false;
+  if (control.matches(`summary,[popovertarget],[command=show-modal],${TOGGLERS}`)) return true;
+  if (control.matches(EXPANDERS) && referenced(control, "aria-controls").length) return true;
   const href = attribute(control, "href");
-  return href.startsWith("#") && document.getElementById(href.slice(1)) !== null && !listening.has(control) && handlerNames(control).length === 0;
+  return href.startsWith("#") && document.getElementById(href.slice(1)) !== null && !listening.has(control);
 }
 
 /**
@@ -164,12 +166,12 @@ function controlFacts(control) {
     icons: iconsOf(control),
     ...destinationOf(control),
     prompt: firstAttribute(control, prompts) || (submits && firstAttribute(form, prompts)) || (scripted ?? ""),
-    opens: control.matches(OPENERS) || jumpsInPage(control),
-    expands: control.hasAttribute("aria-expanded"),
+    opens: onlyOpens(control),
+    expands: control.matches(EXPANDERS),
     submits,
     ...timingOf(control, form),
     form: form && formFacts(submitter ?? control, form),
-    scope: form instanceof HTMLFormElement || entryOf(control) ? null : scopeFacts(control),
+    scope: form instanceof HTMLFormElement || entryOf(control) || role === "link" ? null : scopeFacts(control),
     row: rowOf(control).text,
     dialog: dialogText(control),
     heading: headingBefore(control),
