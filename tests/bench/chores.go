@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,10 +21,14 @@ func (a *agent) open(path string) { a.known = []string{a.navigate(a.site.address
 // locate returns the handle of a control, in the row with a text if one is given.
 func (a *agent) locate(row, name string) string {
 	in := func(result string) string {
-		if _, rest, found := strings.Cut(result, row); found {
-			return a.reference(rest, name)
+		at := strings.LastIndex(result, row)
+		switch {
+		case row == "":
+			return a.reference(result, name)
+		case at < 0:
+			return ""
 		}
-		return ""
+		return a.reference(result[at:], name)
 	}
 	for _, result := range slices.Backward(a.known) {
 		if reference := in(result); reference != "" {
@@ -33,7 +36,7 @@ func (a *agent) locate(row, name string) string {
 		}
 	}
 	// It looks at a page that it has not seen, and searches if that is not enough or if it is after one row.
-	ways := []func() string{a.look, func() string { return a.findRow(cmp.Or(row, name)) }}
+	ways := []func() string{a.look, func() string { return a.search(row, name) }}
 	if row != "" || a.hasSeenPage() {
 		slices.Reverse(ways)
 	}
@@ -46,6 +49,13 @@ func (a *agent) locate(row, name string) string {
 	panic(fmt.Errorf("%s shows no %q:\n%.2000s", a.name, name, a.known[len(a.known)-1]))
 }
 
+func (a *agent) search(row, name string) string {
+	if row == "" {
+		return a.findText(name)
+	}
+	return a.findRow(row)
+}
+
 func (a *agent) hasSeenPage() bool {
 	return slices.ContainsFunc(a.known, func(result string) bool { return a.reference(result, "Home") != "" })
 }
@@ -54,8 +64,8 @@ func (a *agent) press(row, name string) { a.known = append(a.known, a.click(a.lo
 
 func (a *agent) follow(name string) {
 	a.known = []string{a.click(a.locate("", name))}
-	// One peer returns before the next page has come.
-	time.Sleep(300 * time.Millisecond)
+	// One peer returns before the next page has come. Waiting here costs it no token.
+	time.Sleep(2 * time.Second)
 }
 
 func (a *agent) enter(fields ...field) {
@@ -67,7 +77,11 @@ func (a *agent) enter(fields ...field) {
 
 // learn reads an answer, for which it knows only a clue.
 func (a *agent) learn(clue, answer string) {
-	if !strings.Contains(strings.Join(a.known, "\n"), answer) && !strings.Contains(a.findText(clue), answer) {
+	tells := func(result string) bool {
+		at := strings.LastIndex(result, clue)
+		return at >= 0 && strings.Contains(result[at:], answer)
+	}
+	if !slices.ContainsFunc(a.known, tells) && !tells(a.findText(clue)) {
 		panic(fmt.Errorf("%s does not show %q", a.name, answer))
 	}
 }
@@ -90,7 +104,7 @@ func (a *agent) submit(path, button string, fields ...field) {
 	a.enter(fields...)
 	a.follow(button)
 	a.delivered(fields...)
-	a.learn("saved", "Your change was saved")
+	a.learn("Your change", "saved")
 }
 
 func (a *agent) flag(rows int, order string) {
@@ -124,7 +138,7 @@ func (a *agent) doChores() {
 
 	a.open("/orders?rows=20&next=20")
 	a.follow("Next page")
-	a.learn("ORD-00033", "43.33")
+	a.learn("ORD-00033", "Bird feeder")
 
 	a.flag(100, "ORD-00083")
 

@@ -70,9 +70,18 @@ func (p playwright) navigate(address string) string {
 	return p.call("browser_navigate", `{"url":%q}`, address)
 }
 func (p playwright) look() string                { return p.call("browser_snapshot", `{}`) }
-func (p playwright) findRow(text string) string  { return p.call("browser_find", `{"text":%q}`, text) }
-func (p playwright) findText(text string) string { return p.findRow(text) }
+func (p playwright) findText(text string) string { return p.call("browser_find", `{"text":%q}`, text) }
 func (p playwright) click(ref string) string     { return p.call("browser_click", `{"target":%q}`, ref) }
+
+// findRow reads the row itself, of which a search shows only a few lines.
+func (p playwright) findRow(text string) string {
+	found := p.findText(text)
+	rows := regexp.MustCompile(`- row [^\n]*ref=(\w+)`).FindAllStringSubmatch(found[:max(0, strings.LastIndex(found, text))], -1)
+	if rows == nil {
+		return found
+	}
+	return p.call("browser_snapshot", `{"target":%q}`, rows[len(rows)-1][1])
+}
 
 // clickAndSee counts the snapshot that the click writes to a file as seen.
 func (p playwright) clickAndSee(ref string) string { return p.click(ref) }
