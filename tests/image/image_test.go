@@ -3,7 +3,6 @@
 package image
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +13,7 @@ import (
 )
 
 // The question sits in the lower right corner, with the button that allows last in its row.
-const allowX, allowY = screenWidth - 80, screenHeight - 72
+const allowX, allowY = screenWidth - 135, screenHeight - 98
 
 func TestAPaymentIsApprovedOnTheDesktopsPage(t *testing.T) {
 	c := newContainer(t)
@@ -35,11 +34,12 @@ func TestAPaymentIsApprovedOnTheDesktopsPage(t *testing.T) {
 
 	v, page := newViewer(t), "http://"+c.desktop+"/"
 	v.signIn(page, "guessing")
-	v.awaitStatus("Authentication failure")
+	v.awaitStatus("Authentication failed")
 	v.open(strings.Replace(page, "127.0.0.1", "localhost", 1))
 	v.awaitStatus("Failed to connect")
 	v.signIn(page, c.exec("polder-desktop-password"))
-	v.await("the desktop", fmt.Sprint(colourAt(allowX, allowY), "?.[0] > 128"))
+	v.await("the desktop", colourAt(allowX-50, allowY)+`?.[0] > 128 &&
+		getComputedStyle(noVNC_transition).visibility === "hidden" && getComputedStyle(noVNC_status).visibility === "hidden"`)
 	v.capture("question")
 	if got := c.payments(); got != "" {
 		t.Fatalf("before any approval, the shop got %q", got)
@@ -80,7 +80,7 @@ func TestAPaymentIsApprovedOnTheDesktopsPage(t *testing.T) {
 		t.Error("the desktop's password was not kept, not renewed, or logged")
 	}
 	v.signIn(page, c.exec("polder-desktop-password"))
-	v.awaitStatus("Connected")
+	v.await("the new password to be taken", `document.documentElement.classList.contains("noVNC_connected")`)
 }
 
 // checkSandbox looks at the browser's processes from inside.
@@ -123,10 +123,12 @@ func TestRecoveryAndTheManagedPolicy(t *testing.T) {
 	}
 	rig.Eventually(t, "the policy to admit the session's site", loads)
 
-	// The same shop, under a name that no rule admits, in a tab of the operator's.
-	c.shell(`chromium --user-data-dir=/tmp/other --headless --proxy-server=127.0.0.1:9 --dump-dom http://localhost:8000 >/tmp/page 2>/dev/null`)
-	if page := c.shell("cat /tmp/page"); strings.Contains(page, "Pay now") || !strings.Contains(page, "blocked") {
-		t.Errorf("the policy did not block it: %.500s", page)
+	// A browser that Polder does not fence, on the same shop under two names.
+	for address, admitted := range map[string]bool{shop: true, "http://localhost:8000": false} {
+		page := c.shell("chromium --user-data-dir=/tmp/other --headless --proxy-server=127.0.0.1:9 --dump-dom " + address + " 2>&1")
+		if strings.Contains(page, "Pay now") != admitted || strings.Contains(page, "BLOCKED_BY_ADMINISTRATOR") == admitted {
+			t.Errorf("%s gave %s", address, page[max(0, len(page)-500):])
+		}
 	}
 
 	c.shell(`kill $(readlink vault/polder/browser-profile/SingletonLock | sed 's/.*-//')`)

@@ -41,7 +41,8 @@ func (v *viewer) open(address string) {
 func (v *viewer) signIn(address, password string) {
 	v.t.Helper()
 	v.open(address)
-	v.await("the prompt for the password", `document.activeElement?.id === "noVNC_password_input"`)
+	v.await("the prompt for the password", `document.querySelector("#noVNC_credentials_dlg.noVNC_open") &&
+		(noVNC_password_input.focus(), document.activeElement === noVNC_password_input)`)
 	v.Call(v.tab, "Input.insertText", rig.Params{"text": password}, nil)
 	v.Call(v.tab, "Input.dispatchKeyEvent", rig.Params{"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13}, nil)
 }
