@@ -59,11 +59,17 @@ func (c *call) actAll(plans []plan) ([]error, error) {
 		c.ctx = ctx
 		after := c.settle(ctx, last)
 		c.tab.approval.dialog = c.tab.State().Dialog
-		c.report(after, errors.Join(outcomes...) == nil)
+		succeeded := errors.Join(outcomes...) == nil
+		if succeeded && last.arrived != nil {
+			err = last.arrived()
+		}
+		if err == nil {
+			c.report(after, succeeded)
+		}
 		c.rememberLanding(last)
 		c.keepAftermath()
 	}
-	return outcomes, nil
+	return outcomes, err
 }
 
 // uncancelled is for a gesture once it has begun: it is finished and reported whatever the client does.

@@ -50,9 +50,6 @@ type call struct {
 	actedIn *browser.Document
 	// expectsNoChange is true if a view that stays as it was is no news.
 	expectsNoChange bool
-	// arrive checks where a navigation ended before the page is read, and arrival is its refusal.
-	arrive  func() error
-	arrival error
 }
 
 // Call waits for the turn and runs the request. The calls before it have

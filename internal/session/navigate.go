@@ -69,27 +69,23 @@ func (c *call) travel(address string, start func(context.Context) error) error {
 	var before browser.State
 	var stopped origin.Origin
 	c.expectsNoChange = true
-	c.arrive = func() error { return c.checkArrival(before, &stopped) }
 	err = c.act(func() (*step, error) {
 		s := &step{site: site, passive: true, do: func(ctx context.Context) error {
 			before = c.tab.State()
 			c.tab.veil.note(before.Address)
 			return start(ctx)
 		}}
+		s.arrived = func() error { return c.checkArrival(before, &stopped) }
 		c.judgeAsLink(s, address)
 		return s, c.checkReadable(site)
 	})
-	if err != nil || c.arrival == nil {
+	if err == nil || c.browser.Access(stopped) != origin.Ask {
 		return err
-	}
-	if c.browser.Access(stopped) != origin.Ask {
-		return c.arrival
 	}
 	if err := c.admit(stopped); err != nil {
 		return err
 	}
 	if c.tab.State().Origin == stopped {
-		c.arrive, c.arrival = nil, nil
 		c.report(browser.Aftermath{Standing: browser.Settled}, true)
 		return nil
 	}

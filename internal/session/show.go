@@ -106,11 +106,6 @@ func (c *call) report(after browser.Aftermath, succeeded bool) {
 	c.reply.Server.Standing = string(after.Standing)
 	c.tab.unsettled = after.Standing != browser.Settled
 	state := c.tab.State()
-	if c.arrive != nil && succeeded {
-		if c.arrival = c.arrive(); c.arrival != nil {
-			return
-		}
-	}
 	popup := c.newPopup()
 	noticed := c.reportNotices()
 	if state.Closed || state.Dialog != nil || c.tab.Fetching() || (state.Origin.IsZero() && noticed) {

@@ -32,6 +32,8 @@ type step struct {
 	// foreignForm is where another origin would receive a credential.
 	foreignForm string
 	do          func(context.Context) error
+	// arrived, if set, checks where the gesture ended. If it refuses, the page is not read.
+	arrived func() error
 
 	// These are set for a step on an element; mark is zero for the focused one.
 	mark   int
