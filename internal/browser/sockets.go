@@ -32,6 +32,10 @@ func (b *Browser) fenceSockets(a *attachment) []*devtools.Pending {
 	rules := []socketRule{}
 	add := func(offline bool, pattern string) {
 		rules = append(rules, socketRule{URLPattern: pattern, Offline: offline, Download: -1, Upload: -1})
+		// Fetch misses a shared worker that was set up before it was enabled; these rules do not.
+		if a.info.Type == "shared_worker" {
+			rules = append(rules, socketRule{URLPattern: strings.Replace(pattern, "ws", "http", 1), Offline: offline, Download: -1, Upload: -1})
+		}
 	}
 	for _, denied := range b.fence.Rules.Denied {
 		for _, host := range denied.Origin().Spellings() {

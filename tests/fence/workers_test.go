@@ -99,3 +99,17 @@ func TestAnotherServerDoesNotStartAWorkerBeforeItsFenceIsUp(t *testing.T) {
 	}
 	s.neverReached(s.stranger)
 }
+
+func TestASharedWorkerThatAlreadyRunsIsFenced(t *testing.T) {
+	s := newScene(t, profile.FenceAll)
+	worker := script(`onconnect = e => e.ports[0].onmessage = async e => { for (const to of e.data) await ` + byFetch + ` }`)
+	send := func(addresses ...string) string {
+		return "(window.worker = new SharedWorker(" + js(worker) + ")).port.postMessage(" + js(strings.Join(addresses, " ")) + `.split(" "))`
+	}
+	s.operatorTab(s.shop).run(send(s.stranger + "/before"))
+	s.awaitRequests(s.stranger + "/before")
+
+	s.visit(running(send(s.denied+"/after", s.stranger+"/after", s.partner+redirect(s.stranger+"/after-hop"), s.partner+"/after")))
+	s.awaitRequests(s.partner + "/after")
+	s.neverReached(s.denied, s.stranger+"/after")
+}
