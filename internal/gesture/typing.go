@@ -100,15 +100,15 @@ func (t *Target) TypeKeys(ctx context.Context, text string) error {
 }
 
 // Finish lets the page act on a value that was typed: it sends the change event, or waits for suggestions.
-func (t *Target) Finish(ctx context.Context) error {
-	err := t.Document.CallUnlessLeaving(ctx, nil, "commit", t.Control.Node)
+func (t *Target) Finish(ctx context.Context) (suggests bool, err error) {
+	err = t.Document.CallUnlessLeaving(ctx, nil, "commit", t.Control.Node)
 	if err == nil {
-		err = t.Document.CallUnlessLeaving(ctx, nil, "awaitSuggestions", t.Control.Node, suggestionMS)
+		err = t.Document.CallUnlessLeaving(ctx, &suggests, "awaitSuggestions", t.Control.Node, suggestionMS)
 	}
 	if interrupted(t.Document.Tab, err) {
-		return nil
+		return false, nil
 	}
-	return err
+	return suggests, err
 }
 
 // TypeSecret types inside the field's own document, in one task. Input events

@@ -144,7 +144,11 @@ func (c *call) typeText(ctx context.Context, s *step, text string) error {
 	default:
 		return notAccepted(s, "was typed into, but does not hold that text").WithFix("The page rejects or rewrites it: check what it holds, and the format that it wants.")
 	}
-	return s.target.Finish(ctx)
+	suggests, err := s.target.Finish(ctx)
+	if suggests {
+		c.notify("%s suggests options, and none is chosen: if it needs one, click it or use select_option", s.name())
+	}
+	return err
 }
 
 func isBlocked(err error) bool {

@@ -43,8 +43,9 @@ func Diff(before, after []Line) Change {
 		return Change{Sweeping: true}
 	}
 	removed, added := unmatched(before, after)
-	was := map[Ref]bool{}
+	was, wasLine := map[Ref]bool{}, map[string]bool{}
 	for _, line := range removed {
+		wasLine[fingerprint(line)] = true
 		for _, c := range line.Controls() {
 			was[c.Ref] = true
 		}
@@ -52,6 +53,9 @@ func Diff(before, after []Line) Change {
 	var change Change
 	altered := map[Ref]bool{}
 	for _, line := range added {
+		if len(line.Controls()) > 0 && wasLine[fingerprint(line)] {
+			line.Parts = append(slices.Clip(line.Parts), Part{Text: newPlace(line, after)})
+		}
 		line.Sign = "+"
 		for _, c := range line.Controls() {
 			if was[c.Ref] {
@@ -66,11 +70,21 @@ func Diff(before, after []Line) Change {
 	})
 	for _, line := range removed[:min(len(removed), maxRemovedShown)] {
 		line.Sign = "-"
+		line.Parts = slices.DeleteFunc(slices.Clone(line.Parts), func(part Part) bool { return part.Control != nil && altered[part.Control.Ref] })
 		change.Lines = append(change.Lines, line)
 	}
 	change.Unlisted = max(0, len(removed)-maxRemovedShown)
 	change.Sweeping = change.Unlisted > 0 && len(added)*4 > len(after)*3
 	return change
+}
+
+// newPlace tells where a line with controls stands that has only moved.
+func newPlace(moved Line, lines []Line) string {
+	i := slices.IndexFunc(lines, func(line Line) bool { return slices.Contains(line.Controls(), moved.Controls()[0]) })
+	if i == 0 {
+		return "(now first)"
+	}
+	return "(now after " + Quote(Shorten(lines[i-1].Words(), 60)) + ")"
 }
 
 // unmatched returns the lines on each side that are outside a longest common subsequence.

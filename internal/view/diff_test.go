@@ -18,6 +18,15 @@ func TestDiffSignsWhatCameChangedAndWent(t *testing.T) {
 	wantLines(t, change.Lines, &marks, `~ [1] combobox "City" expanded`, `+ [4] option "Paris"`, `- [2] button "Skip"`)
 }
 
+func TestDiffSaysWhereALineMovedAndWhichOfItsControlsWent(t *testing.T) {
+	one, two, three := control(1, "link", "One"), control(2, "link", "Two"), control(3, "link", "Three")
+	var marks Marks
+	before := []Line{line(one), line(two), line(three)}
+	Fit(before, budget(8000), &marks, "t1")
+	wantLines(t, Diff(before, []Line{line(two), line(three), line(one)}).Lines, &marks, `~ [1] link "One" (now after "Three")`)
+	wantLines(t, Diff([]Line{line(one, two)}, []Line{line(two)}).Lines, &marks, `~ [2] link "Two"`, `- [1] link "One"`)
+}
+
 func TestDiffSeesAChangePastTheShownPartOfAValue(t *testing.T) {
 	field := func(last string) []Line {
 		part := control(1, "textbox", "Notes")

@@ -40,7 +40,7 @@ func TestPopupThatClosesItself(t *testing.T) {
 // eventuallySays returns the first result, from one on, that has the words.
 func (v *visit) eventuallySays(r rig.Reply, words string) rig.Reply {
 	v.t.Helper()
-	rig.Eventually(v.t, words, func() bool {
+	rig.Eventually(v.t, words+" after "+r.Text, func() bool {
 		if strings.Contains(r.Words(), words) {
 			return true
 		}
@@ -80,7 +80,7 @@ func TestDownloads(t *testing.T) {
 	script, later := v.cue(`location = "/file?name=late.txt&text=late"`)
 	view := v.open(`<a href="/file?name=same.txt&text=first">First</a> <a href="/file?name=same.txt&text=second">Second</a>
 		<a href="/file?name=../../.escape.txt&text=escape">Escape</a> <a target=_blank href="/file?name=tab.txt&text=tab">New tab</a>
-		<button onclick="Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob(['blob'])), download: 'blob.txt'}).click()">Blob</button>` +
+		<button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['blob'])), download: 'blob.txt'}).click()">Blob</button>` +
 		v.frame("other.test", "", `<a href="/file?name=frame.txt&text=frame">Frame</a>`) + script)
 	first := v.saved(v.Click(view.Mark("First")), "first")
 	if second := v.saved(v.Click(view.Mark("Second")), "second"); second == first {

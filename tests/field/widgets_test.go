@@ -1,6 +1,7 @@
 package field
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -18,6 +19,47 @@ func TestListDrawnOverAHiddenSelect(t *testing.T) {
 	wantTree(t, view, `[1] combobox "Author" collapsed`)
 	v.fill(view.Mark("Author"), "Zola").Says(`combobox "Author" = "Zola"`)
 	v.received("Zola")
+}
+
+func TestWidgetsAroundHiddenInputs(t *testing.T) {
+	v := start(t)
+	view := v.open(`<div onmousedown="box.ariaExpanded = true; fruits.hidden = false" style="height:30px">
+		<input id=box role=combobox aria-label=Fruit aria-readonly=true aria-controls=fruits style="opacity:0;transform:scale(.01);position:absolute;left:-100px"></div>
+		<div id=fruits role=listbox hidden><a href=# onclick="report(this.text); fruits.hidden = true">Plum</a></div>
+		<p><span style="display:inline-block;width:20px;height:20px"><input type=range aria-label=Volume oninput="report(this.value)" style="position:absolute;clip:rect(0,0,0,0)"></span>
+		<div contenteditable aria-label=Letter><p>Dear Bo,</p><p>Thanks</p></div>`).Says(`= "Dear Bo,\nThanks"`)
+	v.fill(view.Mark("Fruit"), "Plum")
+	v.fill(view.Mark("Volume"), "70")
+	v.received("Plum", "70")
+}
+
+func TestDecoyPasswordsMakeNoChangeOfASecret(t *testing.T) {
+	v := start(t)
+	decoy := `<div style="width:0;height:0;overflow:hidden"><input type=password></div>`
+	view := v.open(`<div><form>` + decoy + decoy + `<input aria-label=Name></form><button onclick="this.after('Type its name')">Delete this repository</button></div>`)
+	v.Click(view.Mark("Delete this repository")).Says("Type its name")
+}
+
+func TestUnusualDocuments(t *testing.T) {
+	v := start(t)
+	for i, c := range []struct{ kind, body, says string }{
+		{"text/plain", "Plain words", "Plain words"},
+		{"application/json", `{"total": 42}`, "42"},
+		{"application/xml", "<order><total>42</total></order>", "42"},
+		{"image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg"><a href="/x"><text y="40">Drawn words</text></a></svg>`, `link "Drawn words"`},
+		{"text/html", `<frameset cols="*,*"><frame src="` + v.web.Page("In a frameset") + `"></frameset>`, "In a frameset"},
+		{"text/html", `<form><input name=matches><input name=children><input name=localName><input name=style><input name=elements><button>Clobbered</button></form>`, `button "Clobbered"`},
+		{"text/html", repeat(40, `<section style="content-visibility:auto"><p style="height:300px">Part %d.</section>`), "Part 40."},
+		{"application/pdf", "%PDF-1.4\n%%EOF", "PDF"},
+	} {
+		path := fmt.Sprint("/unusual", i)
+		v.web.HandleFunc(path, func(out http.ResponseWriter, _ *http.Request) {
+			out.Header().Set("Content-Type", c.kind)
+			_, _ = fmt.Fprint(out, c.body)
+		})
+		v.Go(v.web.Site("shop.test") + path).Omits("internal_error")
+		v.Call("observe", args{"scope": "page"}).Says(c.says)
+	}
 }
 
 func TestMenuThatOpensAtThePress(t *testing.T) {

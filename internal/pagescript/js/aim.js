@@ -10,7 +10,7 @@
  */
 function reaches(control, hit) {
   let inner = false;
-  if (codeEditorOf(control)?.contains(hit)) return "itself";
+  if (surfaceOf(control)?.contains(hit)) return "itself";
   for (const at of lineage(hit)) {
     if (at === control || (at instanceof HTMLLabelElement && at.control === control)) return inner ? "inner" : "itself";
     if (control instanceof HTMLLabelElement && at === control.control) return "itself";

@@ -86,7 +86,7 @@ function nameOf(element, role, backdrops) {
   const given = element === document.documentElement ? document.title : givenName(element);
   if (given) return shorten(given.replace(/\s*[:：]$/, ""), NAME_LIMIT);
   const title = attribute(element, "title") || attribute(element, "data-tooltip-content");
-  if (role === "pane" || role === "row" || role === "listbox" || role === "frame") return title;
+  if (role === "pane" || role === "row" || role === "listbox" || role === "frame" || codeEditorOf(element)) return title;
   if (entryOf(element) && (element instanceof HTMLInputElement || isField(element))) {
     const placeholder = attribute(element, "placeholder") || attribute(element, "aria-placeholder");
     return shorten(title || placeholder || textBeside(element).replace(/\s*[:：]$/, "") || attribute(element, "name"), NAME_LIMIT);
@@ -122,7 +122,11 @@ function valueOf(element) {
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
     return isField(element) ? element.value : "";
   }
-  if (isEditor(element)) return /** @type {HTMLElement} */ (element).innerText.replace(/\n$/, "");
+  if (isEditor(element)) {
+    // innerText puts a blank line between paragraphs, which typing it back would double.
+    const paragraphs = [...element.childNodes].every((node) => node instanceof HTMLParagraphElement) ? element.children : [element];
+    return [...paragraphs].map((paragraph) => /** @type {HTMLElement} */ (paragraph).innerText.replace(/\n$/, "")).join("\n");
+  }
   const spoken = attribute(element, "aria-valuetext") || attribute(element, "aria-valuenow");
   return spoken || (ariaRole(element) === "combobox" && !isComposite(element, "") ? textOf(element, NAME_LIMIT) : "");
 }

@@ -43,7 +43,7 @@ function commit(id) {
 }
 
 /**
- * Waits for a field's suggestions, which pages put off until typing pauses.
+ * Waits for a field's suggestions, which pages put off until typing pauses. Tells whether any came.
  * @param {number} id
  * @param {number} cap
  */
@@ -53,6 +53,7 @@ async function awaitSuggestions(id, cap) {
   const typed = valueOf(field).toLowerCase();
   const offered = () => optionsOf(field).slice(0, 50).some((option) => textOf(option, NAME_LIMIT).toLowerCase().includes(typed));
   while (typed && suggests(field) && !offered() && performance.now() < until) await awaitChange(until - performance.now());
+  return typed !== "" && suggests(field) && offered();
 }
 
 /**

@@ -61,7 +61,7 @@ function declaredRole(element) {
  */
 function clickHint(element, style, outerCursor) {
   if (element === document.body || element === document.documentElement) return "";
-  if (element instanceof HTMLLabelElement && element.control) return "";
+  if (element instanceof HTMLLabelElement && (element.control || (element.id && scopeOf(element).querySelector(`[aria-labelledby~="${CSS.escape(element.id)}"]`)))) return "";
   const cursor = style.cursor;
   if (element.getAttribute("draggable") === "true" || (cursor !== outerCursor && /^(grab|move)$/.test(cursor))) return "draggable";
   if (cursor === "pointer" && outerCursor !== "pointer") return "pointer";
@@ -127,7 +127,7 @@ function entryOf(element) {
   if (codeEditorOf(element)) return "editor";
   if (element instanceof HTMLTextAreaElement) return "text";
   if (element instanceof HTMLInputElement) {
-    if (TEXT_TYPES.has(element.type)) return element.readOnly && ariaRole(element) === "combobox" ? "list" : "text";
+    if (TEXT_TYPES.has(element.type)) return element.matches("[readonly],[aria-readonly=true]") && ariaRole(element) === "combobox" ? "list" : "text";
     if (PICKED_TYPES.has(element.type)) return "picked";
     if (element.type === "file") return "file";
   }

@@ -144,6 +144,17 @@ function isTransparent(style) {
 }
 
 /**
+ * True for an element that is still transparent only because its short fade has just begun.
+ * @param {Element} element
+ */
+function isFadingIn(element) {
+  return element.getAnimations().some(({ effect, playState }) => {
+    const brief = playState === "running" && Number(effect?.getComputedTiming().endTime) <= 1000;
+    return brief && effect instanceof KeyframeEffect && Number(effect.getKeyframes().at(-1)?.opacity) > 0.5;
+  });
+}
+
+/**
  * False for the ways in which pages hide a native control that they draw anew.
  * @param {Element} control
  */

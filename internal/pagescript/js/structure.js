@@ -123,8 +123,8 @@ function markingOf(element, hint, box) {
   if (hint === "listener" && !element.matches("tr,[role=row]") && (!simple || box[3] - box[1] > innerHeight / 2 || element.matches("form,table,tbody"))) return "none";
   if (simple) return "whole";
   if (!inner?.length || element.matches("tr,[role=listbox]") || hint === "draggable" || (!hint && inner.length > 1)) return "outer";
-  const framesField = hint !== "" && box[3] - box[1] <= 120 && inner.some((part) => entryOf(part) === "text" && (inner.length === 1 || suggests(part)));
-  const saysNoMore = inner.map((part) => textOf(part, NAME_LIMIT)).join("").replaceAll(" ", "") === text.replaceAll(" ", "");
+  const framesField = hint !== "" && box[3] - box[1] <= 120 && inner.some((part) => isField(part) && (inner.length === 1 || suggests(part)));
+  const saysNoMore = inner.map((part) => textOf(labelsOf(part)[0] ?? part, NAME_LIMIT)).join("").replaceAll(" ", "") === text.replaceAll(" ", "");
   return framesField || saysNoMore ? "none" : "outer";
 }
 
@@ -173,11 +173,21 @@ function areaBox(area) {
 }
 
 /**
- * The label or code editor that a person sees and clicks in place of a hidden input, if any.
+ * The box that a widget draws around the hidden input that takes its keys, if any.
+ * @param {Element} input
+ */
+function surfaceOf(input) {
+  if (!input.matches("input[type=range],input[role=combobox]")) return codeEditorOf(input);
+  if (isDrawn(input) || !input.checkVisibility()) return null;
+  return [...lineage(input)].slice(1, 4).find((at) => isDrawn(at) && at.clientWidth >= 10) ?? null;
+}
+
+/**
+ * The label or widget that a person sees and clicks in place of a hidden input, if any.
  * @param {Element} input
  */
 function standInFor(input) {
-  if (!(input instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(input.type)) return codeEditorOf(input);
+  if (!(input instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(input.type)) return surfaceOf(input);
   if (isDrawn(input)) return null;
   return labelsOf(input).find((label) => label.checkVisibility({ visibilityProperty: true }) && meets(boxOf(label), EVERYWHERE)) ?? null;
 }

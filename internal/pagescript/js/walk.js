@@ -126,7 +126,7 @@ class Walk {
       setting.bounds = outer.anchored;
     }
     if (position !== "static" && position !== "relative") this.covers.push({ element, box });
-    setting.transparent ||= isTransparent(style);
+    setting.transparent ||= isTransparent(style) && !isFadingIn(element);
     setting.muted ||= element instanceof HTMLLabelElement && namesItsControl(element);
     if (!outer.rooted && height <= innerHeight * 2) {
       setting.rooted = true;
