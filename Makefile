@@ -40,7 +40,7 @@ demo: build ## Run the whole job on a built-in shop
 	bin/polder demo
 
 test: ## Run every test, with the race detector
-	@$(deps) build run test repos
+	@$(deps) build run test repos diff
 	CGO_ENABLED=1 go test -race -timeout 20m ./...
 
 bench: ## Measure speed and tokens beside three other servers
