@@ -37,7 +37,7 @@ func TestAHandedOverTabIsTheOperators(t *testing.T) {
 	} {
 		v.Refused(refusal.TabHandedOver, tool, args).Omits("March")
 	}
-	v.Do("list_tabs", nil).Says("handed over").Omits("Statement", "shop.test")
+	v.Do("list_tabs", nil).Says("handed over").Omits("Statement", v.shop)
 
 	reach := func(host, path string) {
 		v.inPage(fmt.Sprintf(`fetch(%q, {mode: "no-cors"}).catch(() => {}).then(() => report("tried"))`, v.web.Site(host)+path))
