@@ -2,6 +2,7 @@ package browser
 
 import (
 	"encoding/json"
+	"net/http"
 	"net/netip"
 	"strings"
 	"time"
@@ -180,7 +181,7 @@ func (t *Tab) onFrame(method string, e *frameEvent) {
 		}
 	case "Page.frameStoppedLoading":
 		if isMain && t.phase != requested {
-			t.enter(idle)
+			t.endLoad()
 		}
 	}
 }
@@ -251,6 +252,16 @@ func (t *Tab) onRequestEnded(e *networkEvent) {
 	t.incoming.failure = e.ErrorText
 	// Any other failure goes on to show an error page.
 	if e.ErrorText == errAborted && t.phase == fetching {
+		t.endLoad()
+	}
+}
+
+// endLoad goes on waiting a little if an answer with content showed no page:
+// the browser tells of a download only afterwards.
+func (t *Tab) endLoad() {
+	if t.phase == fetching && t.incoming.status == http.StatusOK {
+		t.enter(requested)
+	} else {
 		t.enter(idle)
 	}
 }

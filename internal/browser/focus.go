@@ -2,7 +2,7 @@ package browser
 
 import (
 	"context"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/mafredri/cdp/protocol/target"
@@ -24,21 +24,42 @@ func (b *Browser) askFrontTabs() frontTabs {
 	return frontTabs{time.Now(), b.root.Start("Target.getTargets", target.NewGetTargetsArgs().SetFilter(filter))}
 }
 
-// ids decodes nothing else of the operator's tabs. An older browser tells of none.
-func (f frontTabs) ids(ctx context.Context) (front []target.ID) {
+// addresses returns the answer. An older browser tells of no tab.
+func (f frontTabs) addresses(ctx context.Context) map[target.ID]string {
 	var reply struct {
 		TargetInfos []struct {
 			TargetID     target.ID
+			URL          string
 			EmbedderData struct{ TabActive bool }
 		}
 	}
 	_ = f.reply.Wait(ctx, &reply)
+	front := map[target.ID]string{}
 	for _, tab := range reply.TargetInfos {
 		if tab.EmbedderData.TabActive {
-			front = append(front, tab.TargetID)
+			front[tab.TargetID] = tab.URL
 		}
 	}
 	return front
+}
+
+// PauseIfWatched gives the operator time to see a highlight, if the tab is in front.
+func (t *Tab) PauseIfWatched(ctx context.Context) {
+	const glance = 250 * time.Millisecond
+	if t.browser.headless {
+		return
+	}
+	// A tab and its page have different ids, so the address stands in.
+	address, _, _ := strings.Cut(t.State().Address, "#")
+	for _, front := range t.browser.askFrontTabs().addresses(ctx) {
+		if shown, _, _ := strings.Cut(front, "#"); shown == address {
+			select {
+			case <-time.After(glance):
+			case <-ctx.Done():
+			}
+			return
+		}
+	}
 }
 
 // restoreFront brings back the tab that a popup has pushed aside, since the
@@ -50,9 +71,9 @@ func (b *Browser) restoreFront(popup *Tab, before frontTabs) {
 	defer stop()
 	// A popup has its place in the window by the time that it loads.
 	_ = b.until(shown, func() bool { return popup.phase != requested || popup.closed })
-	now := b.askFrontTabs().ids(ctx)
-	for _, id := range before.ids(ctx) {
-		if !slices.Contains(now, id) && !popup.State().HandedOver {
+	now := b.askFrontTabs().addresses(ctx)
+	for id := range before.addresses(ctx) {
+		if _, stayed := now[id]; !stayed && !popup.State().HandedOver {
 			b.root.Start("Target.activateTarget", target.NewActivateTargetArgs(id))
 		}
 	}

@@ -207,6 +207,9 @@ func (c *call) perform(ctx context.Context, s *step, isFirst bool) (reached bool
 	if document != nil && c.profile.Browser.ShowTarget {
 		document.Highlight(ctx, s.target.Control.Node)
 		defer c.tab.FadeHighlight()
+		if isFirst && s.question == nil {
+			c.tab.PauseIfWatched(ctx)
+		}
 	}
 	if err := c.begin(s, isFirst); err != nil {
 		return false, err

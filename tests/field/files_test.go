@@ -93,6 +93,8 @@ func TestDownloads(t *testing.T) {
 	v.saved(v.Do("navigate", direct), "direct")
 	v.saved(v.Do("open_tab", direct).Omits("navigation_failed"), "direct")
 	v.Do("list_tabs", nil).Says("1 tab")
+	v.web.HandleFunc("/invoice.pdf", func(out http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(out, "%PDF-1.4") })
+	v.saved(v.Go(v.web.Site("127.0.0.1")+"/invoice.pdf"), "%PDF-1.4")
 	v.Do("status", nil).Says(first)
 	v.Go(view.Page.URL)
 	later()

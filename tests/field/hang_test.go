@@ -76,7 +76,7 @@ func TestBeforeUnload(t *testing.T) {
 
 func TestFiftyTabsWithOneFrozenAndOneBusy(t *testing.T) {
 	t.Parallel()
-	// A limit on processes would make good tabs share one with the busy tab.
+	// Fifty processes would cost far more, and past a limit the browser lets any tab share the busy one.
 	r := rig.Start(t, "--process-per-site")
 	v := startOn(t, r, "json")
 	script, spin := v.cue(`report("spinning"); for (;;);`)

@@ -40,8 +40,8 @@ func TestMain(m *testing.M) {
 	os.Exit(status)
 }
 
-// visit is a model with sites of its own. shop.test, www.shop.test and
-// other.test are admitted; ads.test is not.
+// visit is a model with sites of its own. shop.test, www.shop.test,
+// other.test and 127.0.0.1 are admitted; ads.test is not.
 type visit struct {
 	*rig.Model
 	web *rig.Web
@@ -58,7 +58,7 @@ func start(t *testing.T) *visit {
 func startOn(t *testing.T, r *rig.Rig, format string) *visit {
 	web := rig.NewWeb(t)
 	path := r.Profile(t, func(p *profile.Profile) {
-		p.AllowedOrigins = rig.Patterns(t, web.Site("shop.test"), web.Site("www.shop.test"), web.Site("other.test"))
+		p.AllowedOrigins = rig.Patterns(t, web.Site("shop.test"), web.Site("www.shop.test"), web.Site("other.test"), web.Site("127.0.0.1"))
 		p.Declarations.ClientDoesNotAutoConfirm = true
 		p.Limits.MaxActionsPerSession, p.Limits.MaxPagesPerSession = 5000, 5000
 	})

@@ -48,9 +48,8 @@ func TestUnusualDocuments(t *testing.T) {
 		{"application/xml", "<order><total>42</total></order>", "42"},
 		{"image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg"><a href="/x"><text y="40">Drawn words</text></a></svg>`, `link "Drawn words"`},
 		{"text/html", `<frameset cols="*,*"><frame src="` + v.web.Page("In a frameset") + `"></frameset>`, "In a frameset"},
-		{"text/html", `<form><input name=matches><input name=children><input name=localName><input name=style><input name=elements><button>Clobbered</button></form>`, `button "Clobbered"`},
+		{"text/html", `<form><input name=children><input name=id><input name=action><input name=style><input name=elements><button>Clobbered</button></form>`, `button "Clobbered"`},
 		{"text/html", repeat(40, `<section style="content-visibility:auto"><p style="height:300px">Part %d.</section>`), "Part 40."},
-		{"application/pdf", "%PDF-1.4\n%%EOF", "PDF"},
 	} {
 		path := fmt.Sprint("/unusual", i)
 		v.web.HandleFunc(path, func(out http.ResponseWriter, _ *http.Request) {

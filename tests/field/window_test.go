@@ -2,11 +2,12 @@ package field
 
 import (
 	"image"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
-	"polder/internal/profile"
 	"polder/tests/desk"
 	"polder/tests/rig"
 )
@@ -95,31 +96,33 @@ func (w *workplace) screenIsTinted() bool {
 	return isTinted(decode(w.t, content), 500, 450)
 }
 
-// showsTarget has the operator watch a model that pauses between its actions.
+// showsTarget has the operator watch. The click holds the page still, so what
+// is on the screen meanwhile was drawn before it.
 func (w *workplace) showsTarget() {
-	path := w.rig.Profile(w.t, func(p *profile.Profile) {
-		p.AllowedOrigins, p.Limits.MinActionDelayMS = rig.Patterns(w.t, w.web.Site("shop.test")), 2000
+	held, release := make(chan struct{}), make(chan struct{})
+	w.web.HandleFunc("/hold", func(http.ResponseWriter, *http.Request) {
+		held <- struct{}{}
+		<-release
 	})
-	watched := w.rig.Model(w.t, path)
-	address := w.address("shop.test", `<button style="position:fixed;inset:0;background:#fff" onclick="report('changes: ' + changes)">Target</button>
-		<script>let changes = 0; onload = () => new MutationObserver(() => changes++).observe(document, {subtree: true, childList: true, attributes: true})</script>`)
-	mark := watched.Go(address).Mark("Target")
+	address := w.address("shop.test", `<button style="position:fixed;inset:0;background:#fff" onpointerdown="hold()">Target</button><script>
+		let changes = 0;
+		onload = () => new MutationObserver(() => changes++).observe(document, {subtree: true, childList: true, attributes: true});
+		function hold() { const r = new XMLHttpRequest(); r.open("GET", "/hold", false); r.send(); report("changes: " + changes) }</script>`)
+	mark := w.Go(address).Mark("Target")
 	w.operator.Call(tabAt(w.t, w.operator, address), "Page.bringToFront", nil, nil)
 	rig.Eventually(w.t, "the highlight, before the click", func() bool {
-		clicked := make(chan struct{})
-		go func() {
-			defer close(clicked)
-			_, _ = watched.Try(w.t.Context(), "click", args{"mark": mark})
-		}()
-		seen := false
-		for !seen && len(w.web.Reports()) == w.judged && w.t.Context().Err() == nil {
-			seen = w.screenIsTinted() && len(w.web.Reports()) == w.judged
+		go func() { _, _ = w.Try(w.t.Context(), "click", args{"mark": mark}) }()
+		select {
+		case <-held:
+		case <-time.After(rig.Patience):
+			w.t.Fatal("the click did not come")
 		}
-		<-clicked
+		seen := w.screenIsTinted()
+		release <- struct{}{}
 		w.received("changes: 0")
 		return seen
 	})
-	if isTinted(decode(w.t, watched.Do("observe", nil).Image), 400, 300) {
+	if isTinted(decode(w.t, w.Do("observe", nil).Image), 400, 300) {
 		w.t.Error("the highlight is in the capture")
 	}
 	rig.Eventually(w.t, "the highlight to go", func() bool { return !w.screenIsTinted() })

@@ -30,6 +30,8 @@ func writePreferences(profileDir, downloads string) error {
 		"download.directory_upgrade":                                 true,
 		"download.prompt_for_download":                               false,
 		"profile.default_content_setting_values.automatic_downloads": allow,
+		// The model can neither read nor save what the PDF viewer shows.
+		"plugins.always_open_pdf_externally": true,
 		// Prefetches get past the fence.
 		"net.network_prediction_options": never,
 		// Bubbles take the keyboard, and autofill would type what no rule has vetted.
