@@ -8,17 +8,26 @@ import (
 	"strconv"
 
 	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/font/inconsolata"
 	"golang.org/x/image/math/fixed"
 
 	"polder/internal/view"
 )
 
-const (
-	digitWidth  = 8
-	labelHeight = 14
-	baseline    = 12
+// lettering is a size of label, in pixels.
+type lettering struct {
+	face                         font.Face
+	digitWidth, height, baseline int
+}
+
+var (
+	bold    = lettering{inconsolata.Bold8x16, 8, 14, 12}
+	compact = lettering{basicfont.Face7x13, 7, 11, 10}
 )
+
+// crowd is the number of marks above which labels are compact.
+const crowd = 120
 
 // MarkColors tie each label to its box. All carry white text.
 var MarkColors = []color.RGBA{
@@ -26,11 +35,12 @@ var MarkColors = []color.RGBA{
 	{R: 0x0b, G: 0x7a, B: 0x3b, A: 0xff}, {R: 0x86, G: 0x2e, B: 0xc9, A: 0xff}, {R: 0xb8, G: 0x4d, B: 0x00, A: 0xff},
 }
 
-// Mark outlines each element and writes its number beside it.
+// Mark outlines each element and writes its number beside it. A number with no
+// room is left out, since half of one would read as another.
 func (p *Picture) Mark(elements []view.Element) {
 	var (
-		marks         []int
-		boxes, labels []image.Rectangle
+		marks []int
+		boxes []image.Rectangle
 	)
 	for _, element := range elements {
 		if element.Box == nil {
@@ -40,18 +50,30 @@ func (p *Picture) Mark(elements []view.Element) {
 			marks, boxes = append(marks, element.Mark), append(boxes, box)
 		}
 	}
-	for i, mark := range marks {
-		labels = append(labels, p.place(boxes[i], image.Pt(len(strconv.Itoa(mark))*digitWidth+3, labelHeight), labels, boxes))
+	style := bold
+	if len(marks) > crowd {
+		style = compact
 	}
+	labels := p.layOut(marks, boxes, style)
 	for i, mark := range marks {
 		p.outline(boxes[i], MarkColors[mark%len(MarkColors)])
 	}
 	// Labels come last, so that no outline crosses one.
 	for i, mark := range marks {
-		p.fill(labels[i], MarkColors[mark%len(MarkColors)])
-		pen := font.Drawer{Dst: p.pixels, Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(labels[i].Min.X+1, labels[i].Min.Y+baseline)}
-		pen.DrawString(strconv.Itoa(mark))
+		if label := labels[i]; !label.Empty() {
+			p.fill(label, MarkColors[mark%len(MarkColors)])
+			pen := font.Drawer{Dst: p.pixels, Src: image.White, Face: style.face, Dot: fixed.P(label.Min.X+1, label.Min.Y+style.baseline)}
+			pen.DrawString(strconv.Itoa(mark))
+		}
 	}
+}
+
+// layOut returns a label for each box, or an empty one.
+func (p *Picture) layOut(marks []int, boxes []image.Rectangle, style lettering) (labels []image.Rectangle) {
+	for i, mark := range marks {
+		labels = append(labels, p.place(boxes[i], image.Pt(len(strconv.Itoa(mark))*style.digitWidth+2, style.height), labels, boxes))
+	}
+	return labels
 }
 
 func (p *Picture) outline(box image.Rectangle, paint color.RGBA) {
@@ -63,30 +85,28 @@ func (p *Picture) outline(box image.Rectangle, paint color.RGBA) {
 
 // The harm that a label can do, weighed against each edge of a letter or icon that it hides.
 const (
-	harmOnLabel   = 10000
-	harmOnControl = 60
+	// harmOnControl exceeds any text: a label there would pass for that control's.
+	harmOnControl = 400
 	// harmFurther makes the earlier of two like spots win.
 	harmFurther = 2
 )
 
-// place picks the spot that touches the box and hides the least.
+// place picks the spot that touches the box, lies on no other label, and hides the least.
 func (p *Picture) place(box image.Rectangle, size image.Point, labels, boxes []image.Rectangle) image.Rectangle {
 	corners := []image.Point{
 		{box.Min.X - size.X, box.Min.Y}, {box.Max.X, box.Min.Y}, {box.Max.X - size.X, box.Min.Y},
 		{box.Min.X, box.Min.Y - size.Y}, {box.Max.X - size.X, box.Min.Y - size.Y}, {box.Min.X, box.Max.Y},
 		{box.Max.X - size.X, box.Max.Y}, box.Min, {box.Min.X, box.Max.Y - size.Y},
+		box.Max.Sub(size), {box.Max.X, box.Max.Y - size.Y}, {box.Min.X - size.X, box.Max.Y - size.Y},
 	}
-	best, least := image.Rectangle{Min: box.Min, Max: box.Min.Add(size)}, math.MaxInt
+	best, least := image.Rectangle{}, math.MaxInt
 	for i, corner := range corners {
 		spot := image.Rectangle{Min: corner, Max: corner.Add(size)}
-		if !spot.In(p.pixels.Rect) {
+		if !spot.In(p.pixels.Rect) || slices.ContainsFunc(labels, spot.Overlaps) {
 			continue
 		}
 		harm := i*harmFurther + p.edges(spot)
-		if slices.ContainsFunc(labels, spot.Overlaps) {
-			harm += harmOnLabel
-		}
-		if slices.ContainsFunc(boxes, func(other image.Rectangle) bool { return !box.In(other) && spot.Overlaps(other) }) {
+		if slices.ContainsFunc(boxes, func(other image.Rectangle) bool { return !box.In(other) && spot.Inset(2).Overlaps(other) }) {
 			harm += harmOnControl
 		}
 		if harm < least {

@@ -158,6 +158,9 @@ func (l Line) render(control func(*Control) string) string {
 			words = append(words, withoutMarks(part.Text))
 		}
 	}
+	for l.Kind == Row && len(words) > 1 && words[len(words)-1] == "|" {
+		words = words[:len(words)-1]
+	}
 	return strings.Join(words, " ")
 }
 
