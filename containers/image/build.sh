@@ -25,7 +25,7 @@ context=$(mktemp -d)
 trap 'rm -rf "$context"' EXIT
 install -m 644 "$1" "$context/polder.deb"
 install -m 644 containers/image/Containerfile containers/image/openbox.xml containers/image/tint2rc "$context"
-install -m 755 containers/image/entrypoint.sh containers/image/desktop-password.sh "$context"
+install -m 755 containers/image/entrypoint.sh containers/image/healthy.sh containers/image/desktop-password.sh "$context"
 
 $engine build --network host --file "$context/Containerfile" --tag "$tag" --build-arg BASE="$base" \
 	--build-arg PACKAGES_OF="$(date -u +%F)" --build-arg VERSION="$(dpkg-deb --field "$1" Version)" "$context"

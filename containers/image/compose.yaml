@@ -29,7 +29,7 @@ services:
     # Docker's AppArmor profile forbids every mount.
     security_opt: [apparmor=unconfined]
     healthcheck:
-      test: [CMD, bash, -c, "test -S vault/polder/run/relay.sock && : </dev/tcp/127.0.0.1/7653"]
+      test: [CMD, polder-healthy]
       start_period: 60s
 
 secrets:

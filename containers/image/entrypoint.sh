@@ -94,7 +94,8 @@ stop() {
 	trap '' TERM INT
 	# The server goes first and saves its sessions' cookies, then the browser, and last the desktop under it.
 	for pid in ${keeper:-} ${server:-}; do
-		kill "$pid" 2>/dev/null && wait "$pid" || true
+		kill "$pid" 2>/dev/null || true
+		wait "$pid" || true
 	done
 	polder close || true
 	kill "${services[@]}" 2>/dev/null || true
@@ -114,4 +115,5 @@ service polder-mcp --http 0.0.0.0:7653 --behind-proxy "$@"
 server=$!
 echo "The desktop is at ${origins%% *}. For its password, run polder-desktop-password in this container."
 wait -n "${services[@]}" || true
-refuse "a service ended, so the container stops."
+echo "polder-container: a service ended, so the container stops." >&2
+false

@@ -106,6 +106,27 @@ func TestTabsCredentialsAndFilesAreTheSessionsOwn(t *testing.T) {
 	}
 }
 
+func TestOneSessionsFenceLeavesAnothersWorkerAlone(t *testing.T) {
+	t.Parallel()
+	web := rig.NewWeb(t)
+	shop, maps := web.Site("shop.test"), web.Site("maps.test")
+	web.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/javascript")
+		fmt.Fprintf(w, `fetch("%s/tiles?" + name, {mode: "no-cors"}).finally(() => fetch("/tried"))`, maps)
+	})
+	page := shop + web.Page(`<p>Map</p><script>new SharedWorker("/worker.js", location.search.slice(1))</script>`)
+	s := serve(t, nil)
+	denying, other := s.connect(s.add(shop)), s.connect(s.add(shop))
+	s.polder("sites", "deny", "--session", denying.name, maps)
+	for i, a := range []*agent{denying, other} {
+		a.Go(page + "?" + a.name)
+		rig.Eventually(t, "the worker of "+a.name, func() bool { return len(web.Requests("/tried")) == i+1 })
+	}
+	if got := web.Requests("/tiles"); len(got) != 1 || got[0].Query != other.name {
+		t.Errorf("the site that one session denies got %v", got)
+	}
+}
+
 func TestOnlyOneSessionSharesTheProfile(t *testing.T) {
 	t.Parallel()
 	web := rig.NewWeb(t)

@@ -21,6 +21,7 @@ func TestAPaymentIsApprovedOnTheDesktopsPage(t *testing.T) {
 	if ports := c.ports(); !slices.Equal(ports, []int{6080, 7653}) {
 		t.Errorf("the container listens on %v", ports)
 	}
+	c.exec("polder-healthy")
 	c.openShop()
 	token := c.exec("polder", "session", "add", "buyer")
 	c.exec("polder", "sites", "allow", "--session", "buyer", shop)
