@@ -68,6 +68,9 @@ func (t *Turn) Call(client context.Context, request Request) Result {
 	err = errors.Join(err, c.guarded(c.tidy))
 	if err != nil {
 		c.reply.Refusal = c.explain(err)
+		if !c.acted {
+			c.reply.Server.Done = "" // tools word it before they act
+		}
 	}
 	c.entry.DurationMS = time.Since(began).Milliseconds()
 	c.closeJournal()

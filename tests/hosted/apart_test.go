@@ -32,7 +32,7 @@ func TestRulesAreTheSessionsOwn(t *testing.T) {
 	}
 
 	send := a.Go(shop + web.Page(`<form method=post action=/sent><input name=text aria-label=Text><button>Send</button></form>`)).Mark("Send")
-	a.Refused(refusal.FinalActionRequired, "click", rig.Args{"mark": send})
+	a.Refused(refusal.FinalActionRequired, "click", rig.Args{"mark": send}).Omits(`"summary":"clicked`)
 	a.Do("submit_final", rig.Args{"mark": send, "summary": "Send the note"})
 	if got := web.Requests("/sent"); len(got) != 1 {
 		t.Errorf("the form came %d times", len(got))
@@ -199,7 +199,7 @@ func TestTwentyBusySessions(t *testing.T) {
 	}
 	var working sync.WaitGroup
 	var operations sync.Map
-	for _, a := range agents {
+	for i, a := range agents {
 		do := func(tool string, args rig.Args) rig.Reply {
 			r := a.Do(tool, args)
 			if strings.Contains(strings.ReplaceAll(r.Text, a.name, ""), "agent0") {
@@ -215,7 +215,9 @@ func TestTwentyBusySessions(t *testing.T) {
 				do("fill", rig.Args{"mark": view.Mark("Note"), "text": fmt.Sprint(a.name, "-", round)})
 				do("click", rig.Args{"mark": view.Mark("Keep")})
 			}
-			if seen := do("observe", nil).Says(fmt.Sprint(a.name, "-", rounds-1)); seen.Image == nil {
+			// Under the race detector a picture costs more than all the rest.
+			pictured := i%5 == 0
+			if seen := do("observe", rig.Args{"image": pictured}).Says(fmt.Sprint(a.name, "-", rounds-1)); pictured && seen.Image == nil {
 				t.Errorf("%s got no picture: %s", a.name, seen.Text)
 			}
 			if tabs := do("list_tabs", nil).Server.Tabs; len(tabs) != 1 {
