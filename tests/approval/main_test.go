@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", "64")
 	var err error
 	if machine, err = rig.New(); err == nil {
-		err = machine.Up("--window-size=700,560") // a small view makes cheap evidence
+		err = machine.Up("--window-size=500,520") // a small view makes cheap evidence
 	}
 	code := 1
 	if err == nil {

@@ -106,6 +106,8 @@ function onlyOpens(control) {
   if (handlerNames(control).length) return false;
   if (control.matches(`summary,[popovertarget],[command=show-modal],${TOGGLERS}`)) return true;
   if (control.matches(EXPANDERS) && referenced(control, "aria-controls").length) return true;
+  const modal = firstAttribute(control, ["data-modal", "data-modal-target", "data-modal-toggle", "data-micromodal-trigger", "data-a11y-dialog-show", "data-open"]);
+  if (document.getElementById(modal.replace(/^#/, ""))?.checkVisibility() === false) return true;
   const href = attribute(control, "href");
   return href.startsWith("#") && document.getElementById(href.slice(1)) !== null && !listening.has(control);
 }
