@@ -75,6 +75,7 @@ lint-shell:
 lint-man:
 	@$(deps) lint
 	find man -name '*.[1-8]' -print0 | xargs -0 mandoc -T lint -W warning
+	sh man/po/update.sh --check
 
 lint-js: .lint/node_modules
 	.lint/node_modules/.bin/eslint --config .lint/eslint.config.js --max-warnings 0 internal/pagescript/js
