@@ -26,6 +26,6 @@ const api = {
   element: elementOf,
   drawn: (/** @type {number} */ id) => standInFor(elementOf(id)) ?? elementOf(id),
   listenerRoots: () => listenerRoots.splice(0),
-  frameElements: () => queryEverywhere(FRAMES),
+  frameElements: () => queryMarkup(FRAMES),
   takeSuspects,
 };

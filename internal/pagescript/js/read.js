@@ -27,7 +27,7 @@ function read(request) {
   if (root) walk.run(root);
   if (root) listenerRoots = walk.listenerRoots.length > 120 ? [root] : walk.listenerRoots;
   flagCovered(walk);
-  const candidates = queryEverywhere(`${FIELDS},${FRAMES}`.replace("input", "input:not([type=checkbox],[type=radio],[type=hidden])"));
+  const candidates = queryMarkup(`${FIELDS},${FRAMES}`.replace("input", "input:not([type=checkbox],[type=radio],[type=hidden])"));
   const inView = request.geometry ? candidates.filter((element) => meets(boxOf(element), viewport())) : [];
   if (request.geometry) startWatch([...inView, ...walk.writers, ...candidates.slice(0, FIELD_LIMIT)], new Set(candidates));
   return {
@@ -48,7 +48,7 @@ function read(request) {
 /**
  * The fields that were read or may be drawn, and others whose value the page could echo.
  * @param {Walk} walk
- * @param {Element[]} candidates
+ * @param {readonly Element[]} candidates
  * @param {Element[]} inView
  */
 function reportFields(walk, candidates, inView) {

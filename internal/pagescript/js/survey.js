@@ -22,7 +22,14 @@ const survey = {
   invalid: [],
 };
 
-const mutationObserver = new MutationObserver((records) => {
+/** @type {Map<string, Element[]>} What queryMarkup found since the last mutation. */
+const markupMatches = new Map();
+const mutationObserver = new MutationObserver(noteMutations);
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  if (!records.length) return;
+  markupMatches.clear();
   survey.mutations += records.length;
   survey.lastMutation = performance.now();
   for (const record of records) {
@@ -34,12 +41,13 @@ const mutationObserver = new MutationObserver((records) => {
       if (node instanceof Element) survey.dirty.add(node);
     }
   }
-});
+}
 
 /** @param {Document | ShadowRoot} root */
 function watchRoot(root) {
   if (survey.roots.has(root)) return;
   survey.roots.add(root);
+  markupMatches.clear();
   mutationObserver.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   root.addEventListener("invalid", (event) => {
     if (event.target instanceof Element && survey.invalid.length < 20) survey.invalid.push(event.target);
@@ -88,6 +96,18 @@ function refreshSurvey() {
  */
 function queryEverywhere(selector) {
   return [...survey.roots].flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+/**
+ * queryEverywhere for a selector that only a mutation can affect. It spares each reading a pass over the page.
+ * @param {string} selector
+ * @returns {readonly Element[]}
+ */
+function queryMarkup(selector) {
+  noteMutations(mutationObserver.takeRecords());
+  const matches = markupMatches.get(selector) ?? queryEverywhere(selector);
+  markupMatches.set(selector, matches);
+  return matches;
 }
 
 /**

@@ -1,6 +1,8 @@
 // Walks the drawn tree and writes down what a person would see.
 
 const DEPTH_LIMIT = 600;
+// Less than the server waits for a whole page, so that a slow machine gets a cut reading and not none.
+const WALK_LIMIT_MS = 30000;
 const UNREAD = new Set(["script", "style", "noscript", "template", "head", "defs", "symbol", "datalist"]);
 
 /**
@@ -37,10 +39,12 @@ class Walk {
   nextNumbers = new Map();
   range = new Range();
   items = 0;
+  deadline = performance.now() + WALK_LIMIT_MS;
 
   /** @param {ReadRequest} request */
   constructor(request) {
     this.request = request;
+    this.word = request.word?.toLowerCase();
     this.view = request.page ? EVERYWHERE : overlap(viewport(), request.view ?? EVERYWHERE);
     const hosts = [...survey.roots].flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
     this.required = pathsTo(request.word ? hosts : request.page ? [] : looseIn(this.view));
@@ -66,7 +70,6 @@ class Walk {
    */
   skips(element, box, view) {
     if (this.required.has(element)) return false;
-    if (this.request.word) return lacksWord(element, this.request.word.toLowerCase());
     // An element without a box may still have children with one.
     if (view === EVERYWHERE || box.every((edge) => edge === 0)) return false;
     return box[1] >= view[3] || (box[3] <= view[1] && box[1] + element.scrollHeight <= view[1]);
@@ -79,10 +82,11 @@ class Walk {
   element(element, outer) {
     const tag = element.localName;
     if (UNREAD.has(tag)) return;
-    if (outer.depth > DEPTH_LIMIT || this.lines.full) {
+    if (outer.depth > DEPTH_LIMIT || this.lines.full || (this.request.page && performance.now() > this.deadline)) {
       this.cut = true;
       return;
     }
+    if (this.word && !this.required.has(element) && lacksWord(element, this.word)) return;
     const box = boxOf(element);
     if (this.skips(element, box, outer.bounds.view)) return;
     const style = getComputedStyle(element);
