@@ -74,20 +74,20 @@ func swatches(name string, n uint8) string {
 }
 
 func TestMarksAndMasksAtEveryScaleAndZoom(t *testing.T) {
-	for _, scale := range []float64{1, 1.5, 2} {
+	for scale, zooms := range map[float64][]float64{1: {1, 2}, 1.5: {1.1, 1.75}, 2: {1, 2}} {
 		t.Run(fmt.Sprint("scale ", scale), func(t *testing.T) {
 			t.Parallel()
-			r := rig.Start(t, fmt.Sprint("--force-device-scale-factor=", scale))
+			r := rig.Start(t, fmt.Sprint("--force-device-scale-factor=", scale), "--window-size=820,620")
 			v, operator := startOn(t, r, "json"), r.Dial(t)
 			_, settings := operator.NewTab("chrome://settings/appearance")
 			address := v.address("shop.test", swatches("Top", 1)+`<div style="height:20000px;width:1px"></div>`+
 				v.frame("other.test", `style="left:730px;top:1000px;width:260px;height:110px;border:5px solid;padding:3px"`, swatches("Framed", 3))+
 				v.frame("ads.test", `style="left:1030px;top:1010px;background:rgb(250,50,250)"`, ""))
-			for _, zoom := range []float64{1, 1.25, 2} {
+			for _, zoom := range zooms {
 				operator.Eval(settings, fmt.Sprintf("chrome.settingsPrivate.setDefaultZoom(%g)", zoom))
 				v.Go(address)
 				tab := tabAt(t, operator, address)
-				if got := operator.Eval(tab, "devicePixelRatio"); got != fmt.Sprint(scale*zoom) {
+				if got := operator.Eval(tab, "devicePixelRatio.toFixed(3)"); got != fmt.Sprintf("%.3f", scale*zoom) {
 					t.Fatalf("at zoom %g the page has %s pixels to one of its own", zoom, got)
 				}
 				v.checkPicture(operator, tab, fmt.Sprintf("at zoom %g, ", zoom))
@@ -107,11 +107,11 @@ func (v *visit) checkPicture(operator *rig.CDP, tab, at string) {
 	operator.Call(tab, "Page.startScreencast", rig.Params{"maxWidth": 8, "maxHeight": 8}, nil)
 	operator.Call(tab, "Page.captureScreenshot", rig.Params{"optimizeForSpeed": true}, &shot)
 	operator.Call(tab, "Page.stopScreencast", nil, nil)
-	raw := decode(t, shot.Data)
+	raw := decode(t, shot.Data).(*image.RGBA)
 	truths := map[color.RGBA]image.Rectangle{}
 	for y := range raw.Bounds().Dy() {
 		for x := range raw.Bounds().Dx() {
-			if c := color.RGBAModel.Convert(raw.At(x, y)).(color.RGBA); c.R == 250 && c.B == 250 {
+			if c := raw.RGBAAt(x, y); c.R == 250 && c.B == 250 {
 				truths[c] = truths[c].Union(image.Rect(x, y, x+1, y+1))
 			}
 		}

@@ -57,7 +57,7 @@ func TestUnusualDocuments(t *testing.T) {
 			_, _ = fmt.Fprint(out, c.body)
 		})
 		v.Go(v.web.Site("shop.test") + path).Omits("internal_error")
-		v.Call("observe", args{"scope": "page"}).Says(c.says)
+		v.Call("observe", args{"scope": "page", "image": c.kind == "image/svg+xml"}).Says(c.says)
 	}
 }
 
