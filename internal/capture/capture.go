@@ -67,11 +67,3 @@ func (p *Picture) rectangle(box view.Box) image.Rectangle {
 func (p *Picture) fill(area image.Rectangle, paint color.RGBA) {
 	draw.Draw(p.pixels, area, image.NewUniform(paint), image.Point{}, draw.Src)
 }
-
-// PNG encodes the picture.
-func (p *Picture) PNG() ([]byte, error) {
-	var encoded bytes.Buffer
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	err := encoder.Encode(&encoded, p.pixels)
-	return encoded.Bytes(), err
-}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"polder/internal/browser"
 	"polder/internal/capture"
@@ -26,15 +27,22 @@ func (r *Reader) Picture(ctx context.Context, document *browser.Document) (*Read
 		if obstacle := document.Tab.Obstacle(); obstacle != nil {
 			return nil, nil, obstacle
 		}
+		// Decoding takes about as long as asking the page whether the masks held.
+		var (
+			picture   *capture.Picture
+			undecoded error
+			decoding  sync.WaitGroup
+		)
+		decoding.Go(func() { picture, undecoded = capture.Mask(shot, reading.scale, reading.masks) })
 		held, err := r.masksHeld(ctx, reading)
+		decoding.Wait()
 		switch {
 		case err != nil:
 			return nil, nil, err
 		case reading.unmaskable, refusal.Is(failed, refusal.TabUnresponsive):
 			return reading, nil, nil
 		case held && failed == nil:
-			picture, err := capture.Mask(shot, reading.scale, reading.masks)
-			return reading, picture, err
+			return reading, picture, undecoded
 		}
 	}
 	return reading, nil, nil
