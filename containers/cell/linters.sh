@@ -15,7 +15,10 @@ check_silent() {
 	status=1
 }
 
-check lintian --allow-root --pedantic --display-info --fail-on error,warning,info,pedantic /dist/*.deb
+# That tag is about uploads to Debian itself. Only the first release draws it, so an
+# override in the package would be reported as unused in every other build.
+check lintian --allow-root --pedantic --display-info --fail-on error,warning,info,pedantic \
+	--suppress-tags initial-upload-closes-no-bugs /dist/*.deb
 check rpmlint --strict --config /rpm/rpmlint.toml /dist/*.rpm
 
 dpkg-deb --extract /dist/*_"$(dpkg --print-architecture)".deb /tmp/polder && cp -r /tmp/polder/usr / || exit
