@@ -22,6 +22,9 @@ shipped := -ldflags '-s -w -X polder/internal/version.stamp=$(VERSION)' ./cmd/po
 deps := sh .ci/deps.sh
 tool := sh .ci/tool.sh
 dist := .cache/polder-dist
+# Libraries that only compute. Under the race detector they would take most of the tests' time.
+unraced := compress/... image/... hash/... regexp/... encoding/... unicode/... \
+	golang.org/x/image/... golang.org/x/text/... github.com/segmentio/... github.com/google/licensecheck/...
 
 .NOTPARALLEL:
 .PHONY: build help demo test bench corpus translations install uninstall clean \
@@ -41,7 +44,7 @@ demo: build ## Run the whole job on a built-in shop
 
 test: ## Run every test, with the race detector
 	@$(deps) build run test repos diff
-	CGO_ENABLED=1 go test -race -timeout 20m ./...
+	CGO_ENABLED=1 GOFLAGS='$(GOFLAGS) $(unraced:%=-gcflags=%=-race=false)' go test -race -p 3 -timeout 20m ./...
 
 bench: ## Measure speed and tokens beside three other servers
 	@$(deps) build run bench

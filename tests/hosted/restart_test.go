@@ -108,7 +108,9 @@ func TestRenewingAndRemoving(t *testing.T) {
 		t.Errorf("a removed token got %+v", got)
 	}
 	rig.Eventually(t, "both to end", func() bool { return strings.Count(s.log(), "a session ended") == 2 })
-	if _, err := os.Stat(a.dir); err == nil || strings.Contains(s.polder("session", "list"), a.name) {
+	// The vault is shared, and the list ends in a refusal while another test has a session with broken rules.
+	listed := s.Polder("session", "list")
+	if _, err := os.Stat(a.dir); err == nil || strings.Contains(listed.Stdout, a.name) || (listed.Exit != 0 && !strings.Contains(listed.Stdout, "unreadable")) {
 		t.Error("the session is still there")
 	}
 	for _, command := range []string{"session remove", "session renew", "sites list --session", "credential list --session"} {

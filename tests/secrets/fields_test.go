@@ -71,7 +71,7 @@ func TestNoKeyEditsASecret(t *testing.T) {
 	s := newScene(t)
 	s.storeAccount()
 	r := s.open(reportEdits + `<label>Town <input id=town></label>
-		<div role=combobox aria-label=Wrapper tabindex=-1 onfocus=pw.focus()><label>Password <input id=pw type=password></label></div>
+		<div role=listbox aria-label=Wrapper tabindex=-1 onfocus=pw.focus()><label>Password <input id=pw type=password></label></div>
 		<label>Private key <textarea id=key>abc def</textarea></label>
 		<label>Notes <textarea id=notes>Use ` + card + ` today</textarea></label>
 		<select aria-label=Year autocomplete=cc-exp-year><option>2031<option>2032</select>
