@@ -22,9 +22,9 @@ shipped := -ldflags '-s -w -X polder/internal/version.stamp=$(VERSION)' ./cmd/po
 deps := sh .ci/deps.sh
 tool := sh .ci/tool.sh
 dist := .cache/polder-dist
-# Libraries that only compute. Under the race detector they would take most of the tests' time.
-unraced := compress/... image/... hash/... regexp/... encoding/... unicode/... \
-	golang.org/x/image/... golang.org/x/text/... github.com/segmentio/... github.com/google/licensecheck/...
+# Under the race detector, pictures would take much of the tests' time. Add no package that
+# uses sync.Map: the linker could keep its copy of that code, and the detector would then see false races.
+unraced := compress/... image/... golang.org/x/image/draw
 
 .NOTPARALLEL:
 .PHONY: build help demo test bench corpus translations install uninstall clean \
