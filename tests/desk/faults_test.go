@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -137,29 +138,28 @@ func approvalsOf(asked desk.Question) []*dbus.Message {
 	return signals
 }
 
-// A busy machine may not manage a click within the second, so the test tries until it does.
-func TestApprovalInTheFirstSecondIsAskedAgain(t *testing.T) {
+// A busy machine cannot be sure to click within a second, so here any approval is hasty.
+func TestAHastyApprovalIsAskedAgain(t *testing.T) {
 	t.Parallel()
 	for _, w := range []way{ways[0], ways[1], ways[3]} {
 		t.Run(w.name, func(t *testing.T) {
 			d := w.start(t)
-			rig.Eventually(t, "a hasty approval to be asked again", func() bool {
-				question := put(t, settings(d, w.channel), payment)
-				first := d.Window()
-				first.ApproveAtOnce()
-				var second *desk.Window
-				rig.Eventually(t, "an answer or a second window", func() bool {
-					second = d.Showing()
-					return len(question.answer) > 0 || second != nil && !second.Is(first)
-				})
-				if len(question.answer) > 0 {
-					d.AwaitClear()
-					return false
-				}
-				second.Approve()
-				question.expect(confirm.Approved, w.channel)
-				return true
+			slow := settings(d, w.channel)
+			slow.ReadingTime = time.Hour
+			question := put(t, slow, payment)
+			first := d.Window()
+			first.Approve()
+			var second *desk.Window
+			rig.Eventually(t, "an answer or a second window", func() bool {
+				second = d.Showing()
+				return len(question.answer) > 0 || second != nil && !second.Is(first)
 			})
+			if len(question.answer) > 0 {
+				t.Fatalf("the hasty approval ended the question: %+v", <-question.answer)
+			}
+			second.Read()
+			second.Refuse()
+			question.expect(confirm.Refused, w.channel)
 		})
 	}
 }

@@ -24,7 +24,9 @@ type Settings struct {
 	Channels []string
 	// Timeout runs from when the question shows. Zero is no limit.
 	Timeout time.Duration
-	Desktop desktop.Env
+	// ReadingTime lengthens the second within which an approval is taken for a slip.
+	ReadingTime time.Duration
+	Desktop     desktop.Env
 	// Elicit is nil unless the client can elicit and the operator declared it safe.
 	Elicit confirm.Elicit
 }
@@ -96,7 +98,7 @@ func (s Settings) put(ctx context.Context, channel confirm.Channel, q confirm.Qu
 			return confirm.Expired, nil
 		case err != nil:
 			return "", err
-		case outcome != confirm.Approved && outcome != confirm.Always, time.Since(shownAt) >= tooSoon:
+		case outcome != confirm.Approved && outcome != confirm.Always, time.Since(shownAt) >= max(tooSoon, s.ReadingTime):
 			return outcome, nil
 		}
 	}
