@@ -46,11 +46,11 @@ func main() {
 	b.measureActing()
 	b.measureChores(*transcripts)
 	b.printComparison()
-	if b.only.MatchString("Growth") {
-		b.measureGrowth()
-	}
 	if *chart != "" {
 		check(os.WriteFile(*chart, b.chart(), 0o644))
+	}
+	if b.only.MatchString("Growth") {
+		b.measureGrowth()
 	}
 }
 

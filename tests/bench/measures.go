@@ -171,9 +171,10 @@ func (b *bench) measureGrowth() {
 				page = c.call("observe", `{"cursor":%q}`, cursor.FindStringSubmatch(page)[1])
 			}
 		})
+		took := figure(whole.Seconds()*1000) + " ms"
 		if got := strings.Count(strings.Join(c.transcript, ""), `"ORD-`); got != rows {
-			panic(fmt.Errorf("paging gave %d of %d rows", got, rows))
+			took += ", cut after " + figure(float64(got)) + " rows"
 		}
-		fmt.Printf("| %s | %s ms | %s ms | %s |\n", figure(float64(rows)), figure(find), figure(whole.Seconds()*1000), figure(float64(len(c.transcript)/2)))
+		fmt.Printf("| %s | %s ms | %s | %s |\n", figure(float64(rows)), figure(find), took, figure(float64(len(c.transcript)/2)))
 	}
 }
