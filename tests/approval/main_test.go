@@ -3,8 +3,6 @@ package approval_test
 import (
 	"context"
 	"flag"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -26,20 +24,7 @@ var machine *rig.Rig
 func TestMain(m *testing.M) {
 	// Several tests only wait out a timer, and must not queue behind the others.
 	_ = flag.Set("test.parallel", "64")
-	var err error
-	if machine, err = rig.New(); err == nil {
-		err = machine.Up("--window-size=500,520") // a small view makes cheap evidence
-	}
-	code := 1
-	if err == nil {
-		code = m.Run()
-		err = machine.Close()
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		code = 1
-	}
-	os.Exit(code)
+	rig.Main(m, &machine, "--window-size=500,520") // a small view makes cheap evidence
 }
 
 var turns = make(chan struct{}, 4)

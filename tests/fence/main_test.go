@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -23,21 +22,8 @@ import (
 var machine *rig.Rig
 
 func TestMain(m *testing.M) {
-	var err error
-	if machine, err = rig.New(); err == nil {
-		// Service workers need a secure context.
-		err = machine.Up("--unsafely-treat-insecure-origin-as-secure=*.shop.test,*.widget.test,*.partner.test,*.stranger.test,*.denied.test")
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	status := m.Run()
-	if err := machine.Close(); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		status = 1
-	}
-	os.Exit(status)
+	// Service workers need a secure context.
+	rig.Main(m, &machine, "--unsafely-treat-insecure-origin-as-secure=*.shop.test,*.widget.test,*.partner.test,*.stranger.test,*.denied.test")
 }
 
 // scene is a model on a shop, and another server that plays three sites.

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -24,20 +23,7 @@ var shared *rig.Rig
 func TestMain(m *testing.M) {
 	// Many tests mostly wait for a limit to pass.
 	_ = flag.Set("test.parallel", "4")
-	var err error
-	if shared, err = rig.New(); err == nil {
-		err = shared.Up()
-	}
-	status := 1
-	if err == nil {
-		status = m.Run()
-		err = shared.Close()
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		status = 1
-	}
-	os.Exit(status)
+	rig.Main(m, &shared)
 }
 
 // visit is a model with sites of its own. shop.test, www.shop.test,

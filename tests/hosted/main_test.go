@@ -26,20 +26,7 @@ var shared *rig.Rig
 
 func TestMain(m *testing.M) {
 	desk.RunSideBySide()
-	var err error
-	if shared, err = rig.New(); err == nil {
-		err = shared.Up()
-	}
-	status := 1
-	if err == nil {
-		status = m.Run()
-		err = shared.Close()
-	}
-	if err != nil {
-		fmt.Println(err)
-		status = 1
-	}
-	os.Exit(status)
+	rig.Main(m, &shared)
 }
 
 func must(t testing.TB, err error) {

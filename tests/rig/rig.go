@@ -48,7 +48,7 @@ type Rig struct {
 	lifeline io.Closer
 }
 
-// New makes a home with nothing configured. From TestMain, call Up and Close.
+// New makes a home with nothing configured. Its caller must Close it.
 func New() (*Rig, error) {
 	polder, err := Binary("polder")
 	if err != nil {

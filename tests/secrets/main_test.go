@@ -26,21 +26,7 @@ import (
 var machine *rig.Rig
 
 func TestMain(m *testing.M) {
-	var err error
-	status := 1
-	if machine, err = rig.New(); err == nil {
-		if err = machine.Up(); err == nil {
-			status = m.Run()
-		}
-		if closing := machine.Close(); err == nil {
-			err = closing
-		}
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		status = 1
-	}
-	os.Exit(status)
+	rig.Main(m, &machine)
 }
 
 const (

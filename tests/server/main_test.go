@@ -4,7 +4,6 @@ package server_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,24 +17,7 @@ import (
 var shared *rig.Rig
 
 func TestMain(m *testing.M) {
-	var err error
-	if shared, err = rig.New(); err == nil {
-		err = shared.Up()
-	}
-	status := 1
-	if err == nil {
-		status = m.Run()
-	}
-	if shared != nil {
-		if closing := shared.Close(); err == nil {
-			err = closing
-		}
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		status = 1
-	}
-	os.Exit(status)
+	rig.Main(m, &shared)
 }
 
 // shop is a model that may use shop.test.
