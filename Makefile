@@ -24,7 +24,7 @@ tool := sh .ci/tool.sh
 dist := .cache/polder-dist
 # Under the race detector, pictures would take much of the tests' time. Add no package that
 # uses sync.Map: the linker could keep its copy of that code, and the detector would then see false races.
-unraced := compress/... image/... golang.org/x/image/draw
+unraced := compress/... image/... golang.org/x/image/draw github.com/klauspost/compress/flate
 
 .NOTPARALLEL:
 .PHONY: build help demo test bench corpus translations install uninstall clean \

@@ -3,11 +3,9 @@
 package capture
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"image/color"
-	"image/png"
 	"math"
 
 	"golang.org/x/image/draw"
@@ -30,14 +28,9 @@ type Picture struct {
 
 // Mask decodes a screenshot with scale pixels to a CSS pixel, and covers the boxes.
 func Mask(screenshot []byte, scale float64, masks []view.Box) (*Picture, error) {
-	decoded, err := png.Decode(bytes.NewReader(screenshot))
+	pixels, err := decodePNG(screenshot)
 	if err != nil {
 		return nil, fmt.Errorf("decoding the screenshot: %w", err)
-	}
-	pixels, ok := decoded.(*image.RGBA)
-	if !ok {
-		pixels = image.NewRGBA(decoded.Bounds())
-		draw.Draw(pixels, pixels.Rect, decoded, decoded.Bounds().Min, draw.Src)
 	}
 	p := &Picture{pixels: pixels, scale: scale}
 	for _, mask := range masks {

@@ -120,8 +120,9 @@ func (p *Picture) place(box image.Rectangle, size image.Point, labels, boxes []i
 func (p *Picture) edges(area image.Rectangle) (count int) {
 	const sharp = 40
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X + 1; x < area.Max.X; x++ {
-			if step := int(p.pixels.RGBAAt(x, y).G) - int(p.pixels.RGBAAt(x-1, y).G); step > sharp || step < -sharp {
+		row := p.pixels.Pix[p.pixels.PixOffset(area.Min.X, y):][:4*area.Dx()]
+		for green := 5; green < len(row); green += 4 {
+			if step := int(row[green]) - int(row[green-4]); step > sharp || step < -sharp {
 				count++
 			}
 		}

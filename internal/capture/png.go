@@ -2,33 +2,157 @@ package capture
 
 import (
 	"bytes"
-	"compress/zlib"
 	"encoding/binary"
 	"hash/crc32"
+	"image"
+	"image/draw"
+	"image/png"
+	"io"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/zlib"
 )
 
-// PNG encodes the picture. image/png tries five filters on every row, which
-// takes as long as the capture; for a page, the difference from the row above does as well.
+// Chromium writes a quick capture in one form of PNG: 8-bit RGB, each row as its
+// difference from the row above. image/png takes as long over it as the capture
+// did, so that one form is read and written here, a pixel at a time.
+const (
+	signature = "\x89PNG\r\n\x1a\n"
+	// trueColor ends the header: bit depth, colour type, compression, filtering, no interlacing.
+	trueColor = "\x08\x02\x00\x00\x00"
+	filterUp  = 2
+
+	opaque = 0xff000000
+	// topBits keeps a sum or difference of four bytes from carrying between them.
+	topBits = 0x80808080
+	// maxQuickSide bounds what a header alone can make the decoder allocate.
+	maxQuickSide = 16384
+)
+
+func decodePNG(file []byte) (*image.RGBA, error) {
+	if pixels := decodeQuick(file); pixels != nil {
+		return pixels, nil
+	}
+	decoded, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		return nil, err
+	}
+	pixels := image.NewRGBA(decoded.Bounds())
+	draw.Draw(pixels, pixels.Rect, decoded, pixels.Rect.Min, draw.Src)
+	return pixels, nil
+}
+
+// decodeQuick returns nil for a file of any other form.
+func decodeQuick(file []byte) *image.RGBA {
+	const zlibHeader = 2
+	header, data := splitChunks(file)
+	if len(header) < 8 || string(header[8:]) != trueColor || len(data) < zlibHeader {
+		return nil
+	}
+	width, height := int(binary.BigEndian.Uint32(header)), int(binary.BigEndian.Uint32(header[4:]))
+	if min(width, height) < 1 || max(width, height) > maxQuickSide {
+		return nil
+	}
+	pixels := image.NewRGBA(image.Rect(0, 0, width, height))
+	rows := flate.NewReader(bytes.NewReader(data[zlibHeader:]))
+	filtered, above := newFilteredRow(width), bytes.Repeat([]byte{0, 0, 0, 0xff}, width)
+	for y := range height {
+		if _, err := io.ReadFull(rows, filtered); err != nil || filtered[0] != filterUp {
+			return nil
+		}
+		row := pixels.Pix[y*pixels.Stride:][:4*width]
+		addRow(row, above, filtered[1:cap(filtered)])
+		above = row
+	}
+	return pixels
+}
+
+// newFilteredRow leaves room after the last pixel, which is read and written as four bytes.
+func newFilteredRow(width int) []byte {
+	return make([]byte, 1+3*width, 2+3*width)
+}
+
+// Most of a page is like the row above it, which is quick to tell for a span of pixels.
+const span = 32
+
+var noDifference [3 * span]byte
+
+func addRow(row, above, differences []byte) {
+	for x, width := 0, len(row)/4; x < width; x += span {
+		end := min(x+span, width)
+		if bytes.HasPrefix(differences[3*x:], noDifference[:]) {
+			copy(row[4*x:4*end], above[4*x:])
+		} else {
+			addPixels(row[4*x:4*end], above[4*x:], differences[3*x:])
+		}
+	}
+}
+
+func subtractRow(differences, row, above []byte) {
+	for x, width := 0, len(row)/4; x < width; x += span {
+		end := min(x+span, width)
+		if bytes.Equal(row[4*x:4*end], above[4*x:4*end]) {
+			clear(differences[3*x : 3*end])
+		} else {
+			subtractPixels(differences[3*x:], row[4*x:4*end], above[4*x:])
+		}
+	}
+}
+
+func addPixels(row, above, differences []byte) {
+	for len(row) >= 4 && len(above) >= 4 && len(differences) >= 4 {
+		a, b := binary.LittleEndian.Uint32(above), binary.LittleEndian.Uint32(differences)
+		binary.LittleEndian.PutUint32(row, ((a&^topBits+b&^topBits)^((a^b)&topBits))|opaque)
+		row, above, differences = row[4:], above[4:], differences[3:]
+	}
+}
+
+func subtractPixels(differences, row, above []byte) {
+	for len(row) >= 4 && len(above) >= 4 && len(differences) >= 4 {
+		a, b := binary.LittleEndian.Uint32(row), binary.LittleEndian.Uint32(above)
+		binary.LittleEndian.PutUint32(differences, ((a|topBits)-b&^topBits)^((a^^b)&topBits))
+		row, above, differences = row[4:], above[4:], differences[3:]
+	}
+}
+
+// splitChunks returns a file's header and joined data, or nothing if the file is cut or has a transparent colour.
+func splitChunks(file []byte) (header, data []byte) {
+	const framing = 12
+	rest, isPNG := bytes.CutPrefix(file, []byte(signature))
+	data = make([]byte, 0, len(rest))
+	for isPNG && len(rest) >= framing {
+		size := int(binary.BigEndian.Uint32(rest))
+		if size > len(rest)-framing {
+			break
+		}
+		switch content := rest[8:][:size]; string(rest[4:8]) {
+		case "IHDR":
+			header = content
+		case "IDAT":
+			data = append(data, content...)
+		case "tRNS":
+			return nil, nil
+		case "IEND":
+			return header, data
+		}
+		rest = rest[framing+size:]
+	}
+	return nil, nil
+}
+
+// PNG encodes the picture.
 func (p *Picture) PNG() ([]byte, error) {
-	const (
-		signature           = "\x89PNG\r\n\x1a\n"
-		bitDepth, trueColor = 8, 2
-		filterUp            = 2
-	)
 	width, height := p.pixels.Rect.Dx(), p.pixels.Rect.Dy()
 	var data bytes.Buffer
 	compressor, err := zlib.NewWriterLevel(&data, zlib.BestSpeed)
 	if err != nil {
 		return nil, err
 	}
-	filtered, above := make([]byte, 1+3*width), make([]byte, 4*width)
+	filtered, above := newFilteredRow(width), make([]byte, 4*width)
 	filtered[0] = filterUp
 	for y := range height {
-		row, out := p.pixels.Pix[y*p.pixels.Stride:][:4*width], filtered[1:]
-		for x := range width {
-			from, upper, to := row[4*x:4*x+3], above[4*x:4*x+3], out[3*x:3*x+3]
-			to[0], to[1], to[2] = from[0]-upper[0], from[1]-upper[1], from[2]-upper[2]
-		}
+		row := p.pixels.Pix[y*p.pixels.Stride:][:4*width]
+		subtractRow(filtered[1:cap(filtered)], row, above)
 		if _, err := compressor.Write(filtered); err != nil {
 			return nil, err
 		}
@@ -38,7 +162,7 @@ func (p *Picture) PNG() ([]byte, error) {
 		return nil, err
 	}
 	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(width)), uint32(height))
-	file := appendChunk([]byte(signature), "IHDR", append(header, bitDepth, trueColor, 0, 0, 0))
+	file := appendChunk([]byte(signature), "IHDR", append(header, trueColor...))
 	return appendChunk(appendChunk(file, "IDAT", data.Bytes()), "IEND", nil), nil
 }
 

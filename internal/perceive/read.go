@@ -29,7 +29,10 @@ const (
 type Request struct {
 	// Page reads all of the page, not only the view.
 	Page bool `json:"page,omitempty"`
-	// Word lets the reading pass over table rows that lack it.
+	// Instalments lets a reading of the page stop early. From is the Rest of the one before.
+	Instalments bool `json:"instalments,omitempty"`
+	From        int  `json:"from,omitempty"`
+	// Word lets the reading pass over rows and items that lack it.
 	Word       string `json:"word,omitempty"`
 	AllOptions bool   `json:"allOptions,omitempty"`
 	// Sought cuts a long list down to the options that say it, if any does.
@@ -52,6 +55,8 @@ type Reading struct {
 	Extent         Extent
 	// Lines are unwrapped, and in the page's order.
 	Lines []view.Line
+	// Rest is the node with which the next instalment begins, or zero.
+	Rest int
 	// Cut is true if the page was too large or too deep to read whole.
 	Cut            bool
 	RedactedFields int
@@ -83,6 +88,7 @@ type scriptReading struct {
 	Extent     Extent
 	Lines      []scriptLine
 	Cut        bool
+	Rest       int
 	Dead       []int
 	Fields     []scriptField
 	Bubble     *scriptBubble
@@ -122,7 +128,7 @@ func (r *Reader) Read(ctx context.Context, document *browser.Document, request R
 	}
 	// Only now are all secrets known that any frame could echo.
 	reading.Address, reading.Title = r.Secrets.Address(top.URL), r.Clean(top.Title)
-	reading.Extent, reading.scale = top.Extent, top.Scale
+	reading.Extent, reading.scale, reading.Rest = top.Extent, top.Scale, top.Rest
 	reading.Lines = r.flatten(reading, top)
 	return reading, nil
 }
@@ -191,6 +197,7 @@ func (r *Reader) gatherFrame(ctx context.Context, reading *Reading, parent *gath
 	}
 	if child != nil && !frame.Skewed {
 		request.Root, request.View = 0, frame.visiblePart()
+		request.Instalments, request.From = false, 0
 		parent.children[frame.ID], err = r.gather(ctx, reading, child, request, parent.place.into(frame))
 	}
 	switch {

@@ -81,9 +81,20 @@ func (c *call) describeCapture(picture *capture.Picture) {
 // showPage gives all of the page, or the part that was asked for. inView has the boxes for the image.
 func (c *call) showPage(inView *perceive.Reading, region string) error {
 	c.awaitWholePage()
-	reading, err := c.read(perceive.Request{Page: true, Word: longestWord(c.args.Contains)})
+	request := perceive.Request{Page: true, Word: longestWord(c.args.Contains), Instalments: c.args.Contains == ""}
+	reading, err := c.read(request)
 	if err != nil {
 		return err
+	}
+	p := &paging{tab: c.tab.ID, next: request, region: region}
+	p.take(reading)
+	if len(p.lines) == 0 && p.next.From != 0 {
+		if err := c.readOn(p); err != nil {
+			return err
+		}
+	}
+	if c.args.Contains != "" {
+		p.lines, _ = view.Containing(p.lines, c.args.Contains)
 	}
 	boxes := map[view.Ref]*view.Box{}
 	for _, line := range inView.Lines {
@@ -91,24 +102,18 @@ func (c *call) showPage(inView *perceive.Reading, region string) error {
 			boxes[control.Ref] = control.Box
 		}
 	}
-	lines := reading.View()
-	if region != "" {
-		lines = view.InRegion(lines, region)
-	}
-	if c.args.Contains != "" {
-		lines, _ = view.Containing(lines, c.args.Contains)
-	}
-	for _, line := range lines {
+	for _, line := range p.lines {
 		for _, control := range line.Controls() {
 			control.Box = boxes[control.Ref]
 		}
 	}
-	if len(lines) == 0 {
+	if len(p.lines) == 0 && p.next.From == 0 {
 		c.notify("nothing on the page matches")
 	}
 	c.tab.remember(inView, inView.View())
 	c.introduce(reading)
-	c.show(reading, lines)
+	c.describeReading(reading)
+	c.showFrom(p, 0)
 	return nil
 }
 
@@ -170,24 +175,28 @@ func (c *call) readText() error {
 	if c.args.Cursor != "" {
 		return c.resume()
 	}
-	reading, err := c.readForText()
+	p := &paging{isText: true, next: perceive.Request{Page: true, Instalments: true}}
+	reading, err := c.readForText(&p.next)
 	if err != nil {
 		return err
 	}
 	c.done("read")
 	c.showLate(c.lateChanges())
 	c.describeReading(reading)
-	c.showFrom(&paging{tab: c.tab.ID, document: reading.Document.Serial, lines: view.Markdown(view.LayersFirst(reading.Lines)), isText: true}, 0)
+	p.tab = c.tab.ID
+	p.take(reading)
+	c.showFrom(p, 0)
 	return nil
 }
 
-func (c *call) readForText() (*perceive.Reading, error) {
+// readForText reads the page, or narrows the request to the call's mark.
+func (c *call) readForText(request *perceive.Request) (*perceive.Reading, error) {
 	if c.args.Mark == 0 {
 		if err := c.usePage(); err != nil {
 			return nil, err
 		}
 		c.awaitWholePage()
-		reading, err := c.read(perceive.Request{Page: true})
+		reading, err := c.read(*request)
 		if err == nil {
 			c.reply.Page.URL, c.reply.Page.Title = reading.Address, reading.Title
 		}
@@ -197,7 +206,9 @@ func (c *call) readForText() (*perceive.Reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	reading, err := c.readDocument(s.target.Document, perceive.Request{Page: true, Root: s.target.Control.Node})
+	// An instalment could outlast its frame's admission, so a mark is read at once.
+	*request = perceive.Request{Page: true, Root: s.target.Control.Node}
+	reading, err := c.readDocument(s.target.Document, *request)
 	if errors.Is(err, browser.ErrGone) {
 		return nil, stale(s.name(), "is no longer on the page")
 	}

@@ -8,7 +8,8 @@ import (
 )
 
 // Markdown rewrites unwrapped lines as prose and tables, without marks.
-func Markdown(lines []Line) []Line {
+// They may continue the table of a previous line.
+func Markdown(previous Line, lines []Line) []Line {
 	var out []Line
 	emit := func(text string) {
 		for piece := range strings.SplitSeq(text, "\n") {
@@ -23,7 +24,11 @@ func Markdown(lines []Line) []Line {
 		if start > 0 {
 			emit("")
 		}
-		for _, text := range block(lines[start:end]) {
+		texts := block(lines[start:end])
+		if start == 0 && kind == Row && previous.Kind == Row {
+			texts = slices.Delete(texts, 1, 2) // the rule under a heading row
+		}
+		for _, text := range texts {
 			emit(text)
 		}
 		start = end

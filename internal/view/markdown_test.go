@@ -19,7 +19,7 @@ func TestMarkdown(t *testing.T) {
 	}
 	name, secret := control(1, "textbox", "Name"), control(2, "textbox", "PIN", "sensitive")
 	name.Control.Value = "Ada"
-	wantLines(t, Markdown([]Line{
+	wantLines(t, Markdown(Line{}, []Line{
 		{Kind: Heading, Level: 2, Parts: []Part{control(6, "link", "(link-icon)"), {Text: "Guide"}}},
 		line(Part{Text: "See ("}, control(3, "link", "this"), Part{Text: ")."}),
 		{Kind: Item, Item: 1, Number: 9, Parts: []Part{{Text: "Step"}}},
@@ -48,7 +48,7 @@ func TestMarkdownKeepsEveryLetterInShortLines(t *testing.T) {
 		for _, line := range lines {
 			want.WriteString(line.Words())
 		}
-		tree := Fit(Markdown(lines), budget(1<<30), &Marks{}, "t1").Tree
+		tree := Fit(Markdown(Line{}, lines), budget(1<<30), &Marks{}, "t1").Tree
 		if letters(strings.Join(tree, "")) != letters(want.String()) {
 			t.Fatal("the letters differ")
 		}

@@ -68,6 +68,35 @@ func TestPagesLoseNothingWhileThePageChanges(t *testing.T) {
 	v.Refused(refusal.SnapshotStale, "read_text", args{"cursor": cursor})
 }
 
+func TestALongPageIsReadInInstalments(t *testing.T) {
+	v := start(t)
+	v.open(`<button onclick="list.innerHTML += ''">Redraw</button><ol id=list>` + repeat(2100, `<li>Entry %d;`) + `</ol>
+		<main><table>` + repeat(2100, `<tr><td>Row %d;`) + `</table></main>`)
+	redraw := v.find("Redraw").Mark("Redraw")
+	pages := v.pages("read_text", args{})
+	wantInOrder(t, pages, `(?m)^(\d+)\. Entry`, 2100)
+	wantInOrder(t, pages, `\| Row (\d+);`, 2100)
+	rules := 0
+	for _, page := range pages {
+		rules += strings.Count(page.Page.Text, "|---|")
+	}
+	if rules != 1 {
+		t.Errorf("one table has %d heading rules", rules)
+	}
+	v.Do("observe", args{"image": false, "region": "main"}).Says("Row 1;").Omits("Entry")
+	v.find("entry 2099;").Says("Entry 2099;").Omits("Entry 2098;")
+
+	cursor := v.Do("read_text", nil).Server.NextCursor
+	v.Click(redraw)
+	for {
+		r := v.Call("read_text", args{"cursor": cursor})
+		if cursor = r.Server.NextCursor; cursor == "" {
+			r.Says(string(refusal.SnapshotStale))
+			return
+		}
+	}
+}
+
 func TestOneHugeParagraphIsPagedWhole(t *testing.T) {
 	v := start(t)
 	v.open("<p>" + repeat(6000, "word%d; ")).Says("word1;").Omits("word6000;")

@@ -7,7 +7,9 @@ const FIELD_LIMIT = 600;
  * @property {boolean} [page] Reads all of the page, not only the view.
  * @property {Box} [view] The part of a frame that its parent shows.
  * @property {number} [root] Reads only this element.
- * @property {string} [word] Rows without this word may be left out.
+ * @property {boolean} [instalments] Lets a reading of the page stop early, and say where.
+ * @property {number} [from] Goes on from there.
+ * @property {string} [word] Rows and items without this word may be left out.
  * @property {boolean} [allOptions]
  * @property {boolean} [geometry] Adds boxes, and watches them until endWatch.
  */
@@ -29,7 +31,7 @@ function read(request) {
   flagCovered(walk);
   const candidates = queryMarkup(`${FIELDS},${FRAMES}`.replace("input", "input:not([type=checkbox],[type=radio],[type=hidden])"));
   const inView = request.geometry ? candidates.filter((element) => meets(boxOf(element), viewport())) : [];
-  if (request.geometry) startWatch([...inView, ...walk.writers, ...candidates.slice(0, FIELD_LIMIT)], new Set(candidates));
+  if (request.geometry) startWatch(walk.writers, [...inView, ...candidates.slice(0, FIELD_LIMIT)], new Set(candidates));
   return {
     url: location.href,
     title: document.title.slice(0, 1000),
@@ -38,6 +40,7 @@ function read(request) {
     extent: extentOf(root ? pageScroller() : document.createElement("div")),
     lines: walk.lines.all,
     cut: walk.cut,
+    rest: walk.instalment?.finish(),
     dead: deadIDs.splice(0),
     bubble: request.geometry ? validationBubble() : undefined,
     fields: reportFields(walk, candidates, inView),
@@ -88,20 +91,23 @@ function isCovered(element) {
 /**
  * Samples the boxes at every frame, since one that moves and comes back would
  * look still to a comparison of before and after.
- * @param {Element[]} elements
+ * @param {Map<Element, Box>} writers
+ * @param {Element[]} fields
  * @param {Set<Element>} maskable
  */
-function startWatch(elements, maskable) {
+function startWatch(writers, fields, maskable) {
   stopWatch?.();
-  const boxes = new Map(elements.map((element) => [element, boxOf(element)]));
+  const boxes = new Map(writers);
+  for (const field of fields) boxes.set(field, boxOf(field));
   const [mutations, began] = [survey.mutations, performance.now()];
   /** @type {Set<Element>} */
   const moved = new Set();
   let frame = 0;
   const sample = () => {
+    const view = viewport();
     for (const [element, before] of boxes) {
       const now = boxOf(element);
-      const seen = meets(now, viewport()) || meets(before, viewport());
+      const seen = meets(now, view) || meets(before, view);
       if (seen && now.some((edge, i) => Math.abs(edge - (before[i] ?? 0)) > 0.5)) moved.add(element);
     }
     if (performance.now() - began < 20000) frame = requestAnimationFrame(sample);

@@ -65,8 +65,9 @@ function isTableRow(element, height) {
  * @param {CSSStyleDeclaration} style
  */
 function isGridLine(element, style) {
+  if (style.display !== "contents") return false;
   const [first, last, parent] = [element.firstElementChild, element.lastElementChild, element.parentElement];
-  if (style.display !== "contents" || !first || !last || first === last || !parent || !getComputedStyle(parent).display.endsWith("grid")) return false;
+  if (!first || !last || first === last || !parent || !getComputedStyle(parent).display.endsWith("grid")) return false;
   const both = union(boxOf(first), boxOf(last));
   return both[3] - both[1] <= 64;
 }
@@ -98,12 +99,12 @@ function isItem(element, height, outer) {
 }
 
 /**
- * True for a row that a search can pass over unread.
+ * True for a row or item that a search can pass over unread.
  * @param {Element} element
  * @param {string} word
  */
 function lacksWord(element, word) {
-  if (!element.matches("tr,[role=row]") || element.querySelector(`${FRAMES},textarea,[aria-labelledby],input:not([type=checkbox],[type=hidden])`)) return false;
+  if (element.querySelector(`${FRAMES},textarea,[aria-labelledby],input:not([type=checkbox],[type=hidden])`)) return false;
   return !element.textContent?.toLowerCase().includes(word) && !element.outerHTML.toLowerCase().includes(word);
 }
 

@@ -60,9 +60,10 @@ function textOf(element, limit, options = {}) {
       return;
     }
     const style = getComputedStyle(child);
-    if (hidesCharacters(style) || (!options.hidden && (style.display === "none" || style.visibility === "hidden"))) return;
+    const display = style.display;
+    if (hidesCharacters(style) || (!options.hidden && (display === "none" || style.visibility === "hidden"))) return;
     if (options.backdrops && (isTransparent(style) || (!child.firstElementChild && child.firstChild && !isLegible(child, style, options.backdrops)))) return;
-    const gap = style.display === "inline" && child.localName !== "br" ? "" : options.lines ? "\n" : " ";
+    const gap = display === "inline" && child.localName !== "br" ? "" : options.lines ? "\n" : " ";
     const label = options.spoken && (attribute(child, "aria-label") || (child.localName === "img" && attribute(child, "alt")));
     if (!text.endsWith(gap)) text += gap;
     if (label) text += ` ${label} `;

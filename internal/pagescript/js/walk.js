@@ -29,14 +29,12 @@ class Walk {
   listenerRoots = [];
   /** @type {Element[]} */
   fields = [];
-  /** @type {Set<Element>} The elements whose text was written down. */
-  writers = new Set();
+  /** @type {Map<Element, Box>} The elements whose text was written down, and where they were. */
+  writers = new Map();
   /** @type {Map<Element, string>} */
   rows = new Map();
   /** @type {Backdrops} */
   backdrops = new Map();
-  /** @type {Map<Element, number>} */
-  nextNumbers = new Map();
   range = new Range();
   items = 0;
   deadline = performance.now() + WALK_LIMIT_MS;
@@ -44,6 +42,9 @@ class Walk {
   /** @param {ReadRequest} request */
   constructor(request) {
     this.request = request;
+    this.instalment = request.instalments ? new Instalment(request.from) : null;
+    /** @type {Map<Element, number>} */
+    this.nextNumbers = this.instalment?.numbers ?? new Map();
     this.word = request.word?.toLowerCase();
     this.view = request.page ? EVERYWHERE : overlap(viewport(), request.view ?? EVERYWHERE);
     const hosts = [...survey.roots].flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
@@ -53,7 +54,7 @@ class Walk {
   /** @param {Element} root */
   run(root) {
     const bounds = { reach: root === document.documentElement ? pageReach() : EVERYWHERE, view: this.view };
-    if (this.request.page) this.listenerRoots.push(root);
+    if (this.request.page && !this.request.from) this.listenerRoots.push(root);
     /** @type {Setting} */
     const setting = { bounds, anchored: bounds, place: {}, joined: "", cursor: "", transparent: false, muted: false, rooted: !!this.request.page, depth: 0 };
     if (this.request.view && !this.request.page && pageScrolls()) this.pane(root, this.view, setting);
@@ -86,19 +87,23 @@ class Walk {
       this.cut = true;
       return;
     }
-    if (this.word && !this.required.has(element) && lacksWord(element, this.word)) return;
+    const passable = this.word && !this.required.has(element) ? this.word : "";
+    if (passable && element.matches("tr,[role=row]") && lacksWord(element, passable)) return;
     const box = boxOf(element);
     if (this.skips(element, box, outer.bounds.view)) return;
     const style = getComputedStyle(element);
     const display = style.display;
-    const input = isClippedAway(style) && element.childElementCount === 1 ? element.firstElementChild : element;
+    const isCard = passable && !outer.joined && !outer.place.item && !display.startsWith("inline") && isItem(element, box[3] - box[1], outer.place);
+    if (isCard && lacksWord(element, passable)) return this.lines.end();
+    const clipped = isClippedAway(style);
+    const input = clipped && element.childElementCount === 1 ? element.firstElementChild : element;
     if (input instanceof HTMLInputElement && this.standIn(input, outer)) return;
-    if ((display === "none" && tag !== "area") || isClippedAway(style)) return;
+    if ((display === "none" && tag !== "area") || clipped) return;
     if (tag === "br") return outer.joined ? this.lines.space() : this.lines.end();
 
     const setting = this.enter(element, style, box, outer);
     const entry = entryOf(element);
-    const gridLine = isGridLine(element, style);
+    const gridLine = display === "contents" && isGridLine(element, style);
     const inline = display.startsWith("inline") || (display === "contents" && !gridLine) || display.startsWith("ruby");
     const ownLine = setting.place.layer !== outer.place.layer || element.matches(FRAMES);
     const nested = tag === "li" && outer.place.kind === "item" && display === "list-item";
@@ -108,7 +113,7 @@ class Walk {
     separate();
     if (outer.joined === "row" && element.matches("td,th,[role$=cell],[role$=header]")) this.lines.add({ cell: true }, setting.place);
     const shown = style.visibility === "visible";
-    if (!shown || !this.leaf(element, style, box, outer, setting)) this.content(element, style, box, setting, shown);
+    if (!shown || this.instalment?.way.has(element) || !this.leaf(element, style, box, outer, setting)) this.content(element, style, box, setting, shown);
     separate();
   }
 
@@ -165,6 +170,7 @@ class Walk {
   numberOf(item, style) {
     const list = item.parentElement;
     if (!(list instanceof HTMLOListElement) || style.listStyleType === "none") return 0;
+    if (this.instalment?.way.has(item)) return 0;
     const number = Number(item.getAttribute("value")) || (this.nextNumbers.get(list) ?? (list.reversed && !list.hasAttribute("start") ? list.childElementCount : list.start));
     this.nextNumbers.set(list, number + (list.reversed ? -1 : 1));
     return Math.trunc(number) % 1e9;
@@ -204,7 +210,7 @@ class Walk {
     }
     const control = this.control(element, element, overlap(drawn, view), setting);
     if (setting.transparent && !entryOf(element)) control.states.push("transparent");
-    if (this.request.geometry) this.writers.add(element);
+    if (this.request.geometry) this.writers.set(element, box);
     return marking === "whole";
   }
 
@@ -280,36 +286,37 @@ class Walk {
     const listed = view === EVERYWHERE ? null : childrenInView(element, view, this.required.get(element) ?? new Set());
     /** @type {boolean | undefined} */
     let legible;
-    for (const child of folded ? element.querySelectorAll(":scope > summary") : (listed ?? childrenOf(element))) {
+    const children = folded ? [...element.querySelectorAll(":scope > summary")] : (listed ?? childrenOf(element));
+    for (const child of this.instalment?.unread(element, children) ?? children) {
+      if (this.instalment?.rest) return;
       if (child instanceof Element) {
+        if (!setting.joined && this.instalment?.endsBefore(child, this.lines)) return;
         this.element(child, setting);
       } else if (child instanceof Text && !/\S/.test(child.data) && setting.place.kind !== "code") {
         this.lines.space();
       } else if (child instanceof Text) {
         legible ??= shown && !setting.transparent && isLegible(element, style, this.backdrops);
-        if (legible) this.text(child, element, setting);
+        if (legible && this.text(child, setting) && this.request.geometry) this.writers.set(element, box);
       }
     }
   }
 
   /**
+   * Writes down a text, and returns false if none of it can be seen.
    * @param {Text} node
-   * @param {Element} writer
    * @param {Setting} setting
    */
-  text(node, writer, setting) {
+  text(node, setting) {
     const { reach, view } = setting.bounds;
     this.range.selectNodeContents(node);
     const box = boxOf(this.range);
-    if (/\S/.test(node.data) && !meets(box, overlap(reach, view))) return;
+    if (/\S/.test(node.data) && !meets(box, overlap(reach, view))) return false;
     const data = node.length > 2000 && view !== EVERYWHERE ? textInView(node, view) : node.data.slice(0, TEXT_LIMIT);
     /** @type {Part} */
     const part = { text: setting.place.kind === "code" ? data : data.replace(/\s+/g, " ") };
     if (setting.muted) part.muted = true;
-    if (this.request.geometry) {
-      part.box = box;
-      this.writers.add(writer);
-    }
+    if (this.request.geometry) part.box = box;
     this.lines.add(part, setting.place);
+    return true;
   }
 }
