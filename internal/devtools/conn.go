@@ -12,6 +12,9 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+
+	// The MCP SDK links it already, and it passes over a screenshot forty times as fast.
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // ErrClosed means that the connection to the browser has ended.
@@ -104,7 +107,7 @@ func (c *Conn) read(handle func(Event)) {
 	for {
 		data, err := c.transport.Receive()
 		var m message
-		if err != nil || json.Unmarshal(data, &m) != nil {
+		if err != nil || fastjson.Unmarshal(data, &m) != nil {
 			return
 		}
 		if m.Method != "" {
@@ -232,7 +235,7 @@ func (p *Pending) Wait(ctx context.Context, reply any) error {
 	}
 	err := p.err
 	if err == nil && reply != nil {
-		err = json.Unmarshal(p.result, reply)
+		err = fastjson.Unmarshal(p.result, reply)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.method, err)

@@ -18,7 +18,7 @@ var files embed.FS
 // The files share one scope, so those that define constants come first.
 var order = []string{
 	"early", "dom", "text", "role", "code", "describe", "field", "sight", "survey", "lines",
-	"structure", "instalment", "walk", "read", "facts", "keyfacts", "seal", "aim", "guard", "edit", "secret", "settle", "api",
+	"structure", "instalment", "walk", "read", "stillness", "facts", "keyfacts", "seal", "aim", "guard", "edit", "secret", "settle", "api",
 }
 
 // Early is the script to run in each new document before the page's own.

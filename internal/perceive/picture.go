@@ -17,10 +17,12 @@ const captureAttempts = 3
 // Picture reads the view and captures it, masked. The picture is nil if the page
 // kept moving so that a mask might have missed, or drew nothing.
 func (r *Reader) Picture(ctx context.Context, document *browser.Document) (*Reading, *capture.Picture, error) {
-	var reading *Reading
+	reading, picture, err := r.pictureAtOnce(ctx, document)
+	if picture != nil || err != nil {
+		return reading, picture, err
+	}
 	for range captureAttempts {
-		var err error
-		if reading, err = r.Read(ctx, document, Request{Geometry: true}); err != nil {
+		if reading, err = r.Read(ctx, document, Request{Geometry: true, Watch: true}); err != nil {
 			return nil, nil, err
 		}
 		shot, failed := document.Tab.Screenshot(ctx)
@@ -48,13 +50,46 @@ func (r *Reader) Picture(ctx context.Context, document *browser.Document) (*Read
 	return reading, nil, nil
 }
 
+// pictureAtOnce captures while it reads, which only a page that stands still and
+// needs no mask allows. For any other it returns no picture.
+func (r *Reader) pictureAtOnce(ctx context.Context, document *browser.Document) (*Reading, *capture.Picture, error) {
+	var still bool
+	if err := document.Call(ctx, &still, "beginStillness"); err != nil || !still {
+		return nil, nil, err
+	}
+	var (
+		shot      []byte
+		failed    error
+		capturing sync.WaitGroup
+	)
+	capturing.Go(func() { shot, failed = document.Tab.Screenshot(ctx) })
+	// A reading would hold up the frame that the capture waits for.
+	err := document.Call(ctx, nil, "nextFrame")
+	var reading *Reading
+	if err == nil {
+		reading, err = r.Read(ctx, document, Request{Geometry: true})
+	}
+	capturing.Wait()
+	if err != nil {
+		return nil, nil, err
+	}
+	var picture *capture.Picture
+	capturing.Go(func() { picture, _ = capture.Mask(shot, reading.scale, nil) })
+	err = document.Call(ctx, &still, "endStillness")
+	capturing.Wait()
+	if err != nil || failed != nil || !still || len(reading.masks) > 0 || reading.unmaskable || reading.frames > 0 {
+		return nil, nil, err
+	}
+	return reading, picture, nil
+}
+
 // masksHeld reports whether the masks of a reading were right for all the time since.
 func (r *Reader) masksHeld(ctx context.Context, reading *Reading) (bool, error) {
 	held, changed, err := endWatches(ctx, reading)
 	if err != nil || !held || !changed {
 		return held, err
 	}
-	again, err := r.Read(ctx, reading.Document, Request{Geometry: true})
+	again, err := r.Read(ctx, reading.Document, Request{Geometry: true, Watch: true})
 	if err != nil {
 		return false, err
 	}
@@ -68,14 +103,14 @@ func endWatches(ctx context.Context, reading *Reading) (held, changed bool, err 
 	held = true
 	for _, document := range reading.watched {
 		var watch struct {
-			Moved   []int
-			Changed bool
+			Moved             []int
+			Scrolled, Changed bool
 		}
 		err := document.Call(ctx, &watch, "endWatch")
 		if err != nil && (document == reading.Document || !errors.Is(err, browser.ErrGone)) {
 			return false, false, err
 		}
-		held = held && err == nil
+		held = held && err == nil && !watch.Scrolled
 		changed = changed || watch.Changed || len(watch.Moved) > 0
 		for _, node := range watch.Moved {
 			held = held && reading.harmless[view.Ref{Document: document.Serial, Node: node}]

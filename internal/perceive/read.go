@@ -38,8 +38,10 @@ type Request struct {
 	// Sought cuts a long list down to the options that say it, if any does.
 	Sought string `json:"-"`
 	// Root limits the reading to one element.
-	Root     int       `json:"root,omitempty"`
+	Root int `json:"root,omitempty"`
+	// Geometry adds boxes, and Watch follows them until the script endWatch.
 	Geometry bool      `json:"geometry,omitempty"`
+	Watch    bool      `json:"watch,omitempty"`
 	View     *view.Box `json:"view,omitempty"`
 }
 

@@ -155,3 +155,16 @@ func TestMovingDecorationStillGetsAPicture(t *testing.T) {
 	v.open(`<style>@keyframes roam{to{margin-left:900px}}</style><p style="animation:roam 3s linear infinite">Sale</p><input type=password>`)
 	decode(t, v.Do("observe", nil).Image)
 }
+
+func TestNoPictureOfACardThatScrollsThroughTheView(t *testing.T) {
+	v := start(t)
+	v.open(`<p style="height:3000px"><span style="background:rgb(250,10,250)">4111 1111 1111 1111</span>
+		<script>requestAnimationFrame(function jump() { scrollTo(0, scrollY ? 0 : 2000); requestAnimationFrame(jump) })</script>`)
+	for range 8 {
+		if encoded := v.Do("observe", nil).Image; encoded != nil {
+			if picture := decode(t, encoded); !painted(picture, picture.Bounds(), paint(1)).Empty() {
+				t.Fatal("the card number shows")
+			}
+		}
+	}
+}

@@ -40,9 +40,10 @@ func build(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	args := []string{"build", "-buildvcs=false"}
+	// Static, as they are shipped, unless the race detector needs cgo.
+	args, cgo := []string{"build", "-buildvcs=false"}, "CGO_ENABLED=0"
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		args = append(args, "-race")
+		args, cgo = append(args, "-race"), "CGO_ENABLED=1"
 	}
 	dir := filepath.Join(cache, "polder-tests", fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, root, args))))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -58,7 +59,7 @@ func build(name string) (string, error) {
 	}
 	path := filepath.Join(dir, name)
 	cmd := exec.Command("go", append(args, "-o", path, "./cmd/"+name)...)
-	cmd.Dir = root
+	cmd.Dir, cmd.Env = root, append(os.Environ(), cgo)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", name, err, out)
 	}

@@ -10,7 +10,7 @@ function asJSON(run) {
 
 const valued = {
   identity: () => ({ url: location.href, origin }),
-  read, endWatch, adopt,
+  read, endWatch, adopt, beginStillness, endStillness, nextFrame,
   fieldsWithin, veil,
   inspect, linksTo, widerText, focused,
   aim, centre, throughFrame, scrollPane,

@@ -11,14 +11,15 @@ const FIELD_LIMIT = 600;
  * @property {number} [from] Goes on from there.
  * @property {string} [word] Rows and items without this word may be left out.
  * @property {boolean} [allOptions]
- * @property {boolean} [geometry] Adds boxes, and watches them until endWatch.
+ * @property {boolean} [geometry] Adds boxes.
+ * @property {boolean} [watch] Watches those boxes until endWatch.
  */
 
 /** @type {WeakMap<Element, string>} The value that the server last saw in each field. */
 const reportedValues = new WeakMap();
 /** @type {Element[]} */
 let listenerRoots = [];
-/** @type {(() => {moved: number[], changed: boolean}) | null} */
+/** @type {(() => {moved: number[], scrolled: boolean, changed: boolean}) | null} */
 let stopWatch = null;
 
 /** @param {ReadRequest} request */
@@ -31,7 +32,7 @@ function read(request) {
   flagCovered(walk);
   const candidates = queryMarkup(`${FIELDS},${FRAMES}`.replace("input", "input:not([type=checkbox],[type=radio],[type=hidden])"));
   const inView = request.geometry ? candidates.filter((element) => meets(boxOf(element), viewport())) : [];
-  if (request.geometry) startWatch(walk.writers, [...inView, ...candidates.slice(0, FIELD_LIMIT)], new Set(candidates));
+  if (request.watch) startWatch(walk.writers, [...inView, ...candidates.slice(0, FIELD_LIMIT)], new Set(candidates));
   return {
     url: location.href,
     title: document.title.slice(0, 1000),
@@ -102,8 +103,10 @@ function startWatch(writers, fields, maskable) {
   const [mutations, began] = [survey.mutations, performance.now()];
   /** @type {Set<Element>} */
   const moved = new Set();
-  let frame = 0;
+  const [left, top] = [scrollX, scrollY];
+  let [frame, scrolled] = [0, false];
   const sample = () => {
+    scrolled ||= scrollX !== left || scrollY !== top;
     const view = viewport();
     for (const [element, before] of boxes) {
       const now = boxOf(element);
@@ -120,13 +123,13 @@ function startWatch(writers, fields, maskable) {
     const arrived = [...survey.dirty].flatMap((element) => [element, ...element.querySelectorAll("input,iframe")]);
     const fleeting = arrived.filter((element) => !element.isConnected && (isField(element) || element.matches(FRAMES)));
     const masked = [...moved].filter((element) => maskable.has(element));
-    return { moved: [...masked, ...fleeting].map(idOf), changed: moved.size > masked.length || survey.mutations !== mutations };
+    return { moved: [...masked, ...fleeting].map(idOf), scrolled, changed: moved.size > masked.length || survey.mutations !== mutations };
   };
 }
 
-/** Tells which fields and frames moved since the last reading with geometry, and whether anything else changed. */
+/** Tells which fields and frames moved since the last watched reading, and whether anything else changed. */
 function endWatch() {
-  const result = stopWatch?.() ?? { moved: [], changed: true };
+  const result = stopWatch?.() ?? { moved: [], scrolled: false, changed: true };
   stopWatch = null;
   return result;
 }
