@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"polder/internal/lexicon"
 )
@@ -16,21 +17,24 @@ func Classify(f Field) Kind {
 		return None
 	}
 	declared, declaredOrdinary := readAutocomplete(f.Autocomplete)
-	if declared != None && declared != Password {
-		return declared
-	}
 	c := newClues(&f)
+	// Some sites declare a one-time code to keep autofill away from a name or an address.
+	if declared == OneTimeCode && c.isNamedOrdinary() && !c.label.Has(saysContact) {
+		declared = None
+	}
 	switch {
+	case declared != None && declared != Password:
+		return declared
 	case f.Type == "password" || f.WasPassword || f.Twin || f.Dotted:
 		return c.concealedKind(declared)
 	case f.Tag == "select":
-		if !declaredOrdinary && c.wordedKind() == CardExpiry {
-			return CardExpiry
+		if declaredOrdinary {
+			return None
 		}
-		return None
+		return c.listKind()
 	}
 	var worded Kind
-	if f.Type != "email" && f.Type != "url" && f.Type != "search" {
+	if f.Type != "email" && f.Type != "url" && f.Type != "search" || c.label&c.name&anySecret != 0 {
 		c.declaredOrdinary = declaredOrdinary
 		worded = c.wordedKind()
 	}
@@ -75,12 +79,52 @@ type clues struct {
 func newClues(f *Field) clues {
 	return clues{
 		Field: f,
-		label: readLabel(f.Label), placeholder: readProse(f.Placeholder) | readExample(f.Placeholder),
+		label: readLabel(f.Label), placeholder: readLabel(f.Placeholder) | readExample(f.Placeholder),
 		name: readIdentifier(f.Name), id: readIdentifier(f.ID),
 	}
 }
 
 func (c clues) own() lexicon.Sections { return c.label | c.placeholder | c.name | c.id }
+
+// isNamedOrdinary reports whether the label is a short name for something that is no secret.
+func (c clues) isNamedOrdinary() bool {
+	return clearlyOrdinary(c.label) && !c.label.Has(saysCode|saysNumber|saysKey|saysVerification) && wordCount(c.Label) <= 4
+}
+
+// listKind covers a card's expiry, and the lists in which banks ask for single characters of a secret.
+func (c clues) listKind() Kind {
+	kind := c.wordedKind()
+	isCharacter := utf8.RuneCountInString(strings.TrimSpace(c.Value)) == 1
+	if kind == CardExpiry || isCharacter && (kind == Password || kind == PIN) {
+		return kind
+	}
+	return None
+}
+
+// freeTextKind is wary of what stands near a text area, which often mentions
+// a secret only to ask that it be left out.
+func (c clues) freeTextKind() Kind {
+	if c.own().Has(anyOrdinary) {
+		return None
+	}
+	if c.own().Has(saysKey|saysToken) || c.own().Has(saysCode) && c.own().Has(saysQualifier|saysVerification) {
+		return c.vagueKind()
+	}
+	if c.Label != "" && !c.label.Has(saysCode) {
+		return None
+	}
+	said := readLabel(c.Beside)
+	if c.ReadOnly || c.Beside == "" {
+		said |= readProse(c.Group) & (saysAPIKey | saysRecoveryCode)
+	}
+	switch {
+	case !clearlySecret(said) && !c.ReadOnly:
+		return None
+	case wordCount(c.Beside) > 4 || c.ReadOnly && said.Has(saysAPIKey|saysRecoveryCode):
+		said &= saysAPIKey | saysRecoveryCode
+	}
+	return c.namedKind(said)
+}
 
 // concealedKind names the secret in a field that hides its characters.
 func (c clues) concealedKind(declared Kind) Kind {
@@ -95,33 +139,44 @@ func (c clues) concealedKind(declared Kind) Kind {
 // reads on the field, what the programmer called it, then what is around it.
 func (c clues) wordedKind() Kind {
 	sources := []lexicon.Sections{c.label, c.placeholder, c.name, c.id}
-	if c.declaredOrdinary {
+	// A field called "Phone" is one, even if its id is phone-2fa. A password gets no such doubt.
+	if c.declaredOrdinary || c.isNamedOrdinary() && !(c.name|c.id).Has(saysPassword|saysSecurityCode) {
 		sources = sources[:2]
 	}
-	for _, said := range sources {
-		if clearlySecret(said) {
-			return c.namedKind(said)
+	for i, said := range sources {
+		if !clearlySecret(said) {
+			continue
 		}
+		// Far from any card, "cid" under another label is a customer or a category.
+		if i >= 2 && said.Has(abbreviation) && said&anySecret == saysSecurityCode && c.Label != "" && !c.label.Has(anyVague) && !c.siblings().Has(anyCard) {
+			return None
+		}
+		return c.namedKind(said)
 	}
 	switch {
 	case c.declaredOrdinary:
 		return None
 	case c.isCodeBox():
 		return cmp.Or(c.namedKind(readProse(c.Beside)|readProse(c.Group)), OneTimeCode)
+	case c.asksCharacter():
+		return PIN
 	case c.Tag == "textarea" || c.Tag == "editor":
-		// Free text often mentions a secret, if only to ask that it be left out.
-		if said := readProse(c.Beside); c.own() == 0 && c.Label == "" && clearlySecret(said) {
-			return c.namedKind(said & (saysAPIKey | saysRecoveryCode))
-		}
-		return None
+		return c.freeTextKind()
 	case c.own().Has(anySecret) && !slices.ContainsFunc(sources, clearlyOrdinary):
 		return c.namedKind(c.own())
-	case c.own().Has(saysAddress | saysOrdinary):
-		return None
-	case c.own().Has(saysContact) && !c.own().Has(saysCode):
+	case c.isOrdinary():
 		return None
 	}
-	return cmp.Or(c.surroundedKind(), c.vagueKind())
+	return cmp.Or(c.surroundedKind(), c.repeatedKind(), c.vagueKind())
+}
+
+// isOrdinary goes by any of the field's words, unless those that a person reads ask for a secret code or key.
+func (c clues) isOrdinary() bool {
+	said := c.own()
+	if shown := c.label | c.placeholder; shown.Has(saysCode|saysKey) && shown.Has(saysVerification|saysQualifier) {
+		said = shown
+	}
+	return said.Has(saysAddress|saysOrdinary) || said.Has(saysContact) && !said.Has(saysCode|saysKey)
 }
 
 // namedKind picks among the secrets that a text names, the most particular first.
@@ -137,10 +192,8 @@ func (c clues) namedKind(said lexicon.Sections) Kind {
 		return c.checkCodeKind()
 	case said.Has(saysPassword):
 		return Password
-	case said.Has(saysPIN):
-		return PIN
-	case said.Has(saysPINOrPostcode):
-		if c.Type != "password" && (c.own() | c.around() | c.siblings()).Has(saysAddress) {
+	case said.Has(saysPIN | saysPINOrPostcode):
+		if (!said.Has(saysPIN) || c.MaxLength == indianPostcodeLength) && c.isInAddress() {
 			return None
 		}
 		return PIN

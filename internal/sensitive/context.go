@@ -1,7 +1,10 @@
 package sensitive
 
 import (
+	"path"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"polder/internal/lexicon"
 )
@@ -14,6 +17,10 @@ const (
 	maxCodeBoxes = 12
 	maxSiblings  = 60
 	maxHints     = 20
+	// maxLabelWords tells what could be a label from a paragraph.
+	maxLabelWords = 20
+
+	indianPostcodeLength = 6
 
 	anyCard = saysCard | saysCardNumber | saysCardExpiry | saysSecurityCode
 )
@@ -28,20 +35,34 @@ func (c clues) siblings() lexicon.Sections {
 	return said
 }
 
+// hasSibling reads each neighbour as prose, so that "email address" is no address.
+func (c clues) hasSibling(that lexicon.Sections) bool {
+	return slices.ContainsFunc(c.Siblings[:min(len(c.Siblings), maxSiblings)], func(sibling string) bool { return readProse(sibling).Has(that) })
+}
+
 func (c clues) nearCard() bool {
 	return (c.own() | c.around()).Has(anyCard) || c.siblings().Has(anyCard&^saysCard)
 }
 
-func (c clues) numeric() bool {
-	return c.InputMode == "numeric" || c.InputMode == "decimal" || c.InputMode == "tel" || c.Type == "tel" || c.Type == "number"
+func (c clues) isInAddress() bool {
+	if c.Type == "password" || c.MaxLength == 4 || c.label.Has(saysCard|saysQualifier|saysVerification) {
+		return false
+	}
+	return (c.own() | c.around()).Has(saysAddress) || c.hasSibling(saysAddress)
 }
 
 func (c clues) isCodeBox() bool {
-	return c.Boxes >= minCodeBoxes && !c.own().Has(saysAddress|saysOrdinary) &&
-		(c.Boxes <= maxCodeBoxes || c.around().Has(anySecret))
+	if c.Boxes < minCodeBoxes || c.own().Has(saysAddress|saysOrdinary) && !c.own().Has(saysCode) {
+		return false
+	}
+	beside := readLabel(c.Beside) | c.label
+	if beside.Has(saysAddress|saysOrdinary) && !beside.Has(anySecret|saysVerification) && wordCount(c.Beside) <= maxNameWords {
+		return false
+	}
+	return c.Boxes <= maxCodeBoxes || c.around().Has(anySecret)
 }
 
-// checkCodeKind tells apart the three things called a security or verification code.
+// checkCodeKind tells apart the things called a security, verification or confirmation code.
 func (c clues) checkCodeKind() Kind {
 	switch {
 	case c.own().Has(saysSecurityCode):
@@ -50,10 +71,43 @@ func (c clues) checkCodeKind() Kind {
 		return OneTimeCode
 	case c.Boxes < minCodeBoxes && c.MaxLength != 6 && c.nearCard():
 		return SecurityCode
-	case strings.Contains(strings.ToLower(c.Name+c.ID), "captcha"):
+	case c.isCaptcha():
+		return None
+	case readProse(c.Group).Has(saysBooking) && !c.around().Has(saysVerification) && !c.label.Has(saysVerification) && c.hasSibling(saysOrdinary):
 		return None
 	}
 	return OneTimeCode
+}
+
+// isCaptcha needs silence about any message, as some sites call every code a captcha.
+func (c clues) isCaptcha() bool {
+	if (c.label | c.placeholder | readProse(c.Beside) | c.notes()).Has(saysContact|saysOneTimeCode) || c.Boxes > 0 {
+		return false
+	}
+	picture := strings.ToLower(c.Picture)
+	if strings.Contains(strings.ToLower(c.Name+c.ID+strings.Join(c.Hints, " "))+picture, "aptcha") {
+		return true
+	}
+	// An icon is a file, where a captcha comes from a program.
+	isFile := slices.Contains([]string{".png", ".svg", ".gif", ".jpg", ".webp"}, path.Ext(picture))
+	return !isFile && !strings.Contains(picture, "qr") && !c.around().Has(saysOneTimeCode) && readIdentifier(c.Picture).Has(saysCheckCode|saysCode|saysVerification)
+}
+
+func (c clues) notes() lexicon.Sections {
+	var said lexicon.Sections
+	for _, note := range c.Notes[:min(len(c.Notes), maxHints)] {
+		said |= readProse(note)
+	}
+	return said
+}
+
+// isUnnamed reports whether the label leaves open what the field is for, as "Code" and "Word 3" do.
+func (c clues) isUnnamed() bool {
+	return len(c.Label) <= 2 || c.label.Has(anyVague) || c.Parts > 0 || isNumbered(c.Label)
+}
+
+func isNumbered(text string) bool {
+	return strings.ContainsAny(text, "123456789") && wordCount(text) <= 2
 }
 
 // surroundedKind reads the field's other attributes, and the text that stands in for a missing label.
@@ -63,99 +117,55 @@ func (c clues) surroundedKind() Kind {
 			return c.namedKind(said)
 		}
 	}
-	if c.Label != "" && !c.label.Has(anyVague) && len(c.Label) > 2 {
+	if !c.isUnnamed() {
 		return None
 	}
+	if said := readIdentifier(c.Picture); c.Label+c.Beside == "" && !hasLetters(c.Placeholder) && clearlySecret(said) {
+		return c.namedKind(said)
+	}
+	group := readProse(c.Group)
 	// A page's heading says less of a field than its placeholder does.
-	if c.Beside == c.Group && hasLetters(c.Placeholder) && !c.placeholder.Has(anyVague) && readProse(c.Group).Has(saysPassword) {
+	if c.Beside == c.Group && hasLetters(c.Placeholder) && !c.placeholder.Has(anyVague) && group.Has(saysPassword) {
 		return None
 	}
-	beside := readProse(c.Beside)
-	// "Enter the code sent to your phone" is about the code.
-	if clearlySecret(beside) || beside.Has(saysOneTimeCode|saysCheckCode) && !beside.Has(saysOrdinary|saysAddress) {
+	beside := readLabel(c.Beside)
+	if beside.Has(anySecret) && wordCount(c.Beside) > maxLabelWords {
+		beside &^= saysPassword | saysCardNumber | saysIBAN
+	}
+	// "Enter the code sent to your phone" is about the code, and "IBAN of the holder" about the IBAN.
+	if beside.Has(anySecret&^saysPassword) && !beside.Has(saysAddress) && (!beside.Has(anyOrdinary) || c.Label == "" || c.label.Has(saysCode)) || clearlySecret(beside) {
 		return c.namedKind(beside)
 	}
-	if group := readProse(c.Group); clearlySecret(group) && !beside.Has(anyOrdinary) && !hasLetters(c.Beside+c.Placeholder) {
+	if beside.Has(anyOrdinary) {
+		return None
+	}
+	for _, note := range c.Notes[:min(len(c.Notes), maxHints)] {
+		if said := readLabel(note); clearlySecret(said) && (wordCount(note) <= 4 || said.Has(saysSecurityCode|saysOneTimeCode)) && !said.Has(saysDelivery) {
+			return c.namedKind(said)
+		}
+	}
+	near := c.Beside + " " + c.Placeholder
+	if clearlySecret(group) && (!hasLetters(near) || isNumbered(near) || isNumbered(c.Label) || c.ReadOnly && group.Has(saysAPIKey|saysRecoveryCode) && (c.isAlone() || looksLikeKey(c.Value))) {
 		return c.namedKind(group)
 	}
 	return None
 }
 
-// vagueKind reads words such as "number", "code" and "month" by what is near them.
-func (c clues) vagueKind() Kind {
-	said := c.own()
-	if beside := readProse(c.Beside); c.Label == "" && !said.Has(anyVague&^saysCard) && !beside.Has(saysAddress|saysOrdinary) {
-		said |= beside
-	}
-	switch {
-	case !said.Has(anyVague|anyOrdinary) && c.suitsSecurityCode(said) && c.nearCard():
-		return SecurityCode
-	case said.Has(saysExpiry | saysPeriod):
-		if (c.nearCard() || c.siblings().Has(saysCard) && c.siblings().Has(saysCheckCode)) && (said.Has(saysExpiry) || !c.around().Has(saysOrdinary) || c.around().Has(saysExpiry)) {
-			return CardExpiry
-		}
-	case said.Has(saysCode):
-		return c.bareCodeKind(said)
-	case said.Has(saysCard):
-		if said.Has(saysNumber) || c.MaxLength == 4 || c.MaxLength >= 16 && c.MaxLength <= 23 ||
-			c.siblings().Has(saysSecurityCode|saysCheckCode|saysExpiry) && (c.numeric() || !c.siblings().Has(saysCardNumber)) {
-			return CardNumber
-		}
-	case said.Has(saysNumber) && c.siblings().Has(saysBank) && !said.Has(saysBank):
-		return IBAN
-	case said.Has(saysNumber):
-		// "Number" is also part of an address, and of a telephone.
-		if around, siblings := c.around(), c.siblings(); !around.Has(saysAddress|saysContact) && !siblings.Has(saysCardNumber) &&
-			(around.Has(anyCard) || siblings.Has(saysSecurityCode)) {
-			return CardNumber
-		}
-	}
-	return None
-}
+func (c clues) isAlone() bool { return len(c.Siblings) < max(1, c.Parts, c.Boxes) }
 
-func (c clues) bareCodeKind(said lexicon.Sections) Kind {
-	around := c.around()
-	switch {
-	case said.Has(saysCard) || (c.MaxLength == 3 || c.MaxLength == 4) && !said.Has(saysContact) && c.nearCard():
-		return SecurityCode
-	case around.Has(saysRecoveryCode | saysAPIKey | saysOneTimeCode):
-		return c.namedKind(around)
-	case (said | around).Has(saysVerification | saysCheckCode):
-		return OneTimeCode
-	case said.Has(saysToken) && c.ReadOnly:
-		return APIKey
-	case around.Has(saysOrdinary | saysAddress):
+// repeatedKind is that of the field before one that is only called "Again".
+func (c clues) repeatedKind() Kind {
+	if c.Position < 1 || c.Position > len(c.Siblings) || !readProse(c.wording()).Has(saysRepeat) || wordCount(c.wording()) > 4 {
 		return None
-	case c.siblings().Has(saysCardNumber) && !said.Has(saysContact):
-		return SecurityCode
-	case c.numeric() && c.MaxLength >= 4 && c.MaxLength <= 8, len(c.Siblings) == 0:
-		return OneTimeCode
+	}
+	if said := readIdentifier(c.Siblings[c.Position-1]); clearlySecret(said) {
+		return c.namedKind(said)
 	}
 	return None
 }
 
-func hasLetters(text string) bool { return strings.Trim(lexicon.Words(text), "0123456789x ") != "" }
-
-// fillers stand for digits in a placeholder.
-const fillers = "0123456789xX*•●·_#"
-
-// suitsSecurityCode goes by the shape of a field whose words are not known.
-func (c clues) suitsSecurityCode(said lexicon.Sections) bool {
-	pictured := len([]rune(c.Placeholder)) == 3 && strings.Trim(c.Placeholder, fillers) == ""
-	return said.Has(saysVerification) || (pictured || c.MaxLength == 3 || c.MaxLength == 4) && !readProse(c.Beside).Has(anyOrdinary)
-}
-
-// readExample recognises a placeholder that pictures a card number or an IBAN.
-func readExample(placeholder string) lexicon.Sections {
-	groups := strings.FieldsFunc(clip(placeholder), func(r rune) bool { return r == ' ' || r == '-' || r == '\u00a0' })
-	if len(groups) < 4 || len([]rune(groups[0])) != 4 || len([]rune(groups[1])) != 4 || len([]rune(groups[3])) != 4 {
-		return 0
-	}
-	switch {
-	case len(groups) == 4 && strings.Trim(strings.Join(groups, ""), fillers) == "":
-		return saysCardNumber
-	case hasIBANHead(groups[0]) && strings.Trim(groups[3], fillers) == "":
-		return saysIBAN
-	}
-	return 0
+// asksCharacter recognises "3rd character", with which banks ask for part of a secret.
+func (c clues) asksCharacter() bool {
+	single := c.MaxLength == 1 || c.Tag == "select" && utf8.RuneCountInString(c.Value) == 1
+	return single && readProse(c.wording()).Has(saysCharacter) && strings.ContainsAny(c.wording(), "123456789")
 }

@@ -45,13 +45,23 @@ type Field struct {
 	Placeholder string `json:"placeholder"`
 	// Beside is the nearest text that belongs to no other field, or else what stands in for a label.
 	Beside string `json:"beside"`
+	// Notes are the other texts around it: a hint, the heading of its row, a picture's alt.
+	Notes []string `json:"notes"`
+	// Picture is the alt, id and address of a picture beside it.
+	Picture string `json:"picture"`
+	// Button is the text of a button right after it.
+	Button string `json:"button"`
 	// Group is the legend or heading that the field sits under.
 	Group string `json:"group"`
 	// Boxes counts the one-character inputs in the run that it belongs to.
 	Boxes int `json:"boxes"`
-	// Run is what those inputs, or the few short ones that it is one of, hold together.
+	// Parts counts the longer inputs that share one value with it, as a card number's four do.
+	Parts int `json:"parts"`
+	// Run is what those boxes or parts hold together, or the value as the page draws it in boxes of its own.
 	Run string `json:"run"`
 	// Siblings holds the name, id, autocomplete and label of each other field of its form.
 	Siblings []string `json:"siblings"`
-	Value    string   `json:"value"`
+	// Position counts the siblings that come before it.
+	Position int    `json:"position"`
+	Value    string `json:"value"`
 }

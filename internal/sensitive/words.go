@@ -4,6 +4,8 @@ import (
 	"embed"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"polder/internal/lexicon"
 )
@@ -33,25 +35,44 @@ const (
 
 	// Terms that mean a secret only in some surroundings.
 	saysCard
+	saysAccount
 	saysNumber
 	saysCode
+	saysKey
+	// saysCharacter is one place in a secret, which banks ask for by its number.
+	saysCharacter
+	saysRepeat
 	saysExpiry
 	saysPeriod
 	saysVerification
+	// saysQualifier makes a secret of a code or key in the same text: "login", "temporary".
+	saysQualifier
+	// saysRequest is what surrounds a noun without narrowing it: "enter", "your".
+	saysRequest
 	saysToken
-	// saysBank names a bank, beside which a bare number is an account's.
+	// saysBank names a bank, beside which an account is a bank account.
 	saysBank
+	// saysBooking names a journey or stay, whose confirmation code is only a reference.
+	saysBooking
+	// saysOffer is what the button beside a discount code says.
+	saysOffer
 
 	// Terms for what is no secret. They also cancel the shorter terms within them.
 	saysContact
 	saysAddress
 	saysOrdinary
+	// A secret's name or length is no secret. Some languages put the property
+	// first and some last, and the other order means the secret: "file password".
+	saysPropertyBefore
+	saysPropertyAfter
+	// saysDelivery promises a code, as a field for a telephone number does.
+	saysDelivery
 
 	// saysParameter is secret as the name of an address's parameter.
 	saysParameter
 
 	anySecret   = abbreviation - 1
-	anyVague    = saysCard | saysNumber | saysCode | saysExpiry | saysPeriod
+	anyVague    = saysCard | saysNumber | saysCode | saysKey | saysExpiry | saysPeriod
 	anyOrdinary = saysContact | saysAddress | saysOrdinary
 )
 
@@ -59,36 +80,100 @@ var vocabulary = sync.OnceValue(func() *lexicon.Lexicon {
 	return lexicon.MustLoad(wordLists, "words/*.txt",
 		"password", "card_number", "card_expiry", "security_code", "iban", "one_time_code", "pin",
 		"recovery_code", "api_key", "check_code", "pin_or_postcode", "abbreviation",
-		"card", "number", "code", "expiry", "period", "verification", "token", "bank",
-		"contact", "address", "ordinary", "parameter")
+		"card", "account", "number", "code", "key", "character", "repeat", "expiry", "period", "verification", "qualifier", "request",
+		"token", "bank", "booking", "offer", "contact", "address", "ordinary", "property_before", "property_after", "delivery", "parameter")
 })
 
-// maxTextBytes is how much of one label or attribute is read.
-const maxTextBytes = 400
+const (
+	// maxTextBytes is how much of one label or attribute is read.
+	maxTextBytes = 600
+	// maxNameWords tells a field's name from a sentence.
+	maxNameWords = 6
+
+	firstIdeographicRune = 0x3000
+)
 
 func clip(text string) string { return text[:min(len(text), maxTextBytes)] }
 
 // readProse returns what a text for people says.
 func readProse(text string) lexicon.Sections {
-	var said lexicon.Sections
+	if text == "" {
+		return 0
+	}
+	var said, loose lexicon.Sections
 	alone := !strings.Contains(strings.Trim(text, " :*"), " ")
 	for term := range vocabulary().Terms(clip(text)) {
-		if alone || !term.Has(abbreviation) {
+		switch {
+		case !alone && term.Has(abbreviation):
+			said |= term & (saysQualifier | saysKey)
+		case term.Has(saysCard | saysAccount):
+			said, loose = said|term&^anySecret, loose|term&anySecret
+		default:
 			said |= term
 		}
+	}
+	if strings.ContainsAny(text, "#№") {
+		said |= saysNumber
+	}
+	// "Credit card" stands for its number, unless the text asks for something else of it.
+	if !said.Has(saysOrdinary|saysAddress) || said.Has(saysNumber) {
+		said |= loose
+	}
+	if said.Has(saysContact) && said.Has(saysDelivery) {
+		said &^= anySecret | anyVague
 	}
 	return said
 }
 
-// readLabel lets an aside say nothing against an ordinary label, as in
-// "Mobile (we will text you a code)".
-func readLabel(label string) lexicon.Sections {
-	if head, _, hasAside := strings.Cut(label, "("); hasAside {
-		if said := readProse(head); clearlyOrdinary(said) && !said.Has(anyVague) {
-			return said
+// wordCount counts three Chinese, Japanese or Korean characters as a word, and no digits.
+func wordCount(text string) int {
+	thirds := 0
+	for word := range strings.FieldsSeq(lexicon.Words(clip(text))) {
+		switch first, _ := utf8.DecodeRuneInString(word); {
+		case first >= firstIdeographicRune:
+			thirds++
+		case !unicode.IsDigit(first):
+			thirds += 3
 		}
 	}
+	return (thirds + 2) / 3
+}
+
+// readLabel lets an aside say nothing against the words before it, as in
+// "Mobile (for your code)" and "PIN (not your date of birth)".
+func readLabel(label string) lexicon.Sections {
+	label = clip(label)
+	head := label
+	if end := strings.IndexAny(label, "(（"); end > 0 {
+		head = label[:end]
+	}
+	said := readProse(head)
+	switch {
+	case said.Has(saysPropertyBefore|saysPropertyAfter) && isProperty(head):
+		return said&^(anySecret|anyVague) | saysOrdinary
+	case head == label, clearlySecret(said) && !said.Has(saysCheckCode|saysPINOrPostcode), clearlyOrdinary(said) && !said.Has(anyVague):
+		return said
+	}
 	return readProse(label)
+}
+
+// isProperty tells "Password length" from "Password, length 8 to 20".
+func isProperty(label string) bool {
+	words := wordCount(label)
+	if words > maxNameWords+1 || strings.ContainsAny(label, "456789,，/") {
+		return false
+	}
+	var earlier lexicon.Sections
+	property := false
+	for term := range vocabulary().Terms(label) {
+		if term.Has(anySecret | saysCode | saysKey) {
+			property = earlier.Has(saysPropertyBefore)
+		} else if term.Has(saysPropertyAfter) && earlier.Has(anySecret|saysCode|saysKey) && words <= 4 {
+			property = true
+		}
+		earlier |= term
+	}
+	return property
 }
 
 // readIdentifier returns what a name or id says. Identifiers go from the
@@ -100,6 +185,8 @@ func readIdentifier(identifier string) lexicon.Sections {
 		switch {
 		case term.Has(anySecret):
 			said &^= anyOrdinary
+		case term.Has(saysPropertyAfter) && said.Has(anySecret|saysCode|saysKey):
+			said = said&^anySecret | saysOrdinary
 		case term.Has(anyOrdinary):
 			said &^= anySecret
 		}

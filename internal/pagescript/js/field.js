@@ -21,46 +21,92 @@ const VISIBLE_FIELDS = "input:not([type=hidden],[type=submit],[type=button],[typ
  * @property {string} label
  * @property {string} placeholder
  * @property {string} beside
+ * @property {string[]} notes
+ * @property {string} picture
+ * @property {string} button
  * @property {string} group
  * @property {number} boxes
+ * @property {number} parts
  * @property {string} run
  * @property {string[]} siblings
+ * @property {number} position
  * @property {string} value
+ */
+
+/**
+ * What a search for a field's label meets besides.
+ * @typedef {object} Asides
+ * @property {string[]} notes
+ * @property {string} picture
+ * @property {string} button
  */
 
 /**
  * The closest text in one direction, up to the next field.
  * @param {Element} from
  * @param {"previousSibling" | "nextSibling"} direction
+ * @param {Asides} [asides] With it, a paragraph counts as well as a label.
  */
-function siblingText(from, direction) {
+function siblingText(from, direction, asides) {
+  const limit = asides ? 280 : 120;
   let steps = 0;
   for (let node = from[direction]; node && steps++ < 8; node = node[direction]) {
     let text = node instanceof Text ? squeeze(node.data) : "";
     if (node instanceof Element) {
       if (node.matches(VISIBLE_FIELDS) || node.querySelector(VISIBLE_FIELDS)) return "";
-      if (!node.checkVisibility() || node.matches("button,a") || (node instanceof HTMLLabelElement && node.control)) continue;
-      text = textOf(node, 120);
+      if (!node.checkVisibility() || (node instanceof HTMLLabelElement && node.control)) continue;
+      text = node.matches("button,a") ? "" : textOf(node, limit);
+      if (asides && !text) notePicture(node, asides);
+      if (asides && !asides.button && direction === "nextSibling" && node.matches("button,input")) asides.button = attribute(node, "value") || textOf(node, 40);
     }
-    if (/\p{L}/u.test(text)) return text.length > 120 ? "" : text;
+    if (/\p{L}/u.test(text)) return text.length > limit ? "" : text;
   }
   return "";
 }
 
 /**
+ * A picture may be a field's label, or the captcha that it asks about.
+ * @param {Element} element
+ * @param {Asides} asides
+ */
+function notePicture(element, asides) {
+  const picture = element.localName === "img" ? element : element.firstElementChild?.closest("img");
+  if (!picture || asides.picture) return;
+  const source = picture.getAttribute("src") ?? "";
+  asides.picture = squeeze(`${attribute(picture, "alt")} ${attribute(picture, "id")} ${source.startsWith("data:") ? "" : source.slice(-80)}`);
+  asides.notes.push(attribute(picture, "alt"));
+}
+
+/**
+ * True if a box starts with a field and ends with a text, so that each text names the field before it.
+ * @param {Element | null} box
+ */
+function labelsTrail(box) {
+  const first = box?.firstElementChild;
+  if (!box || !first?.matches(VISIBLE_FIELDS) || first.matches("[placeholder],[aria-label]") || siblingText(first, "previousSibling")) return false;
+  const last = [...box.children].findLast((child) => child.matches(VISIBLE_FIELDS));
+  return last !== undefined && last !== first && siblingText(first, "nextSibling") !== "" && siblingText(last, "nextSibling") !== "";
+}
+
+/**
  * The nearest text that belongs to no other field.
  * @param {Element} field
+ * @param {Asides} [asides] Gathers the other texts around it.
  */
-function textBeside(field) {
-  const trailing = entryOf(field) === "toggle";
+function textBeside(field, asides) {
+  const toggle = entryOf(field) === "toggle";
   let depth = 0;
   for (const at of lineage(field)) {
     const parent = parentOf(at);
     const alone = (parent?.querySelectorAll(VISIBLE_FIELDS).length ?? 0) <= 1;
-    const before = siblingText(at, "previousSibling");
-    const after = trailing || (alone && depth < 2) ? siblingText(at, "nextSibling") : "";
+    const trailing = toggle || (!alone && at === field && labelsTrail(parent));
+    const before = siblingText(at, "previousSibling", asides);
+    const after = trailing || (alone && depth < 2) ? siblingText(at, "nextSibling", asides) : "";
     const text = trailing ? after || before : before || after;
-    if (text || !alone || ++depth > 3 || parent?.matches("form,body,tr")) return text;
+    if (after && after !== text) asides?.notes.push(after);
+    if (asides && text && at === field && parent instanceof HTMLLabelElement) siblingText(parent, "nextSibling", asides);
+    // The instructions for a form of one field often stand above the form.
+    if (text || !alone || ++depth > (asides ? 5 : 3) || parent?.matches(asides ? "body,tr" : "form,body,tr")) return text;
   }
   return "";
 }
@@ -105,6 +151,30 @@ function boxesOf(field) {
 }
 
 /**
+ * A short value as the page draws it in boxes of its own, under an input that is not seen.
+ * It comes spaced out, which makes it long enough for the server to learn.
+ * @param {Element} field
+ * @param {CSSStyleDeclaration} style
+ */
+function drawnCopy(field, style) {
+  if (!(field instanceof HTMLInputElement) || field.value.length < 4 || field.value.length > 12 || (style.position !== "absolute" && style.opacity !== "0")) return "";
+  for (let box = parentOf(field), depth = 0; box && depth < 3; box = parentOf(box), depth++) {
+    const drawn = textOf(box, 40).replace(/\s/g, "");
+    if (drawn.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase() === field.value.toLowerCase()) return [...drawn].join("  ");
+    if (drawn) break;
+  }
+  return "";
+}
+
+/**
+ * True if only a dash parts an input from the next or the last.
+ * @param {Element} input
+ */
+function isDashed(input) {
+  return [input.previousSibling, input.nextSibling].some((node) => node instanceof Text && /^\s*\p{Pd}\s*$/u.test(node.data));
+}
+
+/**
  * The short inputs that share one value with a field, as the four of a card number do.
  * @param {Element} field
  * @returns {HTMLInputElement[]}
@@ -114,7 +184,7 @@ function partsOf(field) {
    * @param {Node} node
    * @returns {node is HTMLInputElement}
    */
-  const isPart = (node) => node instanceof HTMLInputElement && TEXT_TYPES.has(node.type) && [node.maxLength, node.size].some((length) => length > 1 && length <= 6);
+  const isPart = (node) => node instanceof HTMLInputElement && TEXT_TYPES.has(node.type) && ((node.maxLength > 1 && node.maxLength <= 8) || (node.size > 1 && node.size <= 8) || isDashed(node));
   if (!isPart(field)) return [];
   for (const at of [...lineage(field)].slice(1, 3)) {
     const nodes = [...at.childNodes].slice(0, 60).map((node) => (node instanceof Element && node.childElementCount === 1 && !node.textContent?.trim() ? (node.firstElementChild ?? node) : node));
@@ -127,36 +197,94 @@ function partsOf(field) {
         run = [];
       }
     }
-    if (run.length >= 3 && run.includes(field)) return run;
+    // Two are as likely to be neighbours as halves, unless they are alike.
+    if (run.includes(field) && (run.length > 2 || (run.length === 2 && run[0]?.maxLength === run[1]?.maxLength && run[0]?.placeholder === run[1]?.placeholder))) return run;
   }
   return [];
 }
 
 /**
- * The heading of the column that a field stands in.
+ * The heading of a field's column: in the row above, of a table or not, or at the top of its table.
  * @param {Element} field
  */
 function columnHeading(field) {
   const cell = field.closest("td");
   const heading = cell?.closest("table")?.rows[0]?.cells[cell.cellIndex];
+  const column = cell ?? (field.parentElement?.childElementCount === 1 ? field.parentElement : field);
+  const row = column.parentElement;
+  const above = row?.previousElementSibling;
+  if (row && above && above.childElementCount === row.childElementCount && row.childElementCount > 1 && !above.querySelector(VISIBLE_FIELDS) && (!cell || heading?.localName !== "th" || above === heading.parentElement)) {
+    return textOf(above.children[[...row.children].indexOf(column)] ?? above, 120);
+  }
   return heading?.localName === "th" && heading.parentElement !== cell?.parentElement ? textOf(heading, 120) : "";
 }
 
 /**
- * What stands in for a field's label: the text beside it, or failing that
- * whatever else says what it is for.
+ * The text of the cell before a field's own, which a hint in that cell may keep it apart from.
  * @param {Element} field
- * @param {HTMLInputElement[]} parts
  */
-function standInLabel(field, parts) {
-  const first = parts[0];
-  const ofRun = first && (givenName(first) || textBeside(first) || textBeside(parentOf(first) ?? first));
-  const text = ofRun || textBeside(field) || columnHeading(field);
-  if (text) return text;
+function rowHeading(field) {
+  const cell = field.closest("td,dd");
+  const before = cell?.previousElementSibling;
+  return before && !before.querySelector(VISIBLE_FIELDS) ? textOf(before, 120) : "";
+}
+
+/**
+ * A label element that is tied to no field, in a box that holds this one alone.
+ * @param {Element} field
+ */
+function strayLabel(field) {
+  let box = field;
+  for (let depth = 0; depth < 3 && box.parentElement?.querySelectorAll(VISIBLE_FIELDS).length === 1; depth++) box = box.parentElement;
+  const label = box.querySelector("label");
+  return label && !label.control ? textOf(label, 120) : "";
+}
+
+/**
+ * What names a field: its label, what stands in for one, and what else is around it.
+ * @typedef {Asides & {label: string, beside: string, parts: HTMLInputElement[], boxes: HTMLInputElement[]}} Wording
+ */
+
+/**
+ * @param {Element} field
+ * @returns {Wording}
+ */
+function wordingOf(field) {
+  const boxes = boxesOf(field);
+  const parts = boxes.length ? [] : partsOf(field);
+  const label = givenName(field);
+  /** @type {Asides} */
+  const asides = { notes: [], picture: "", button: "" };
+  const run = boxes.length ? boxes : parts;
+  let beside = (run.length ? runLabel(run, asides) : "") || textBeside(field, asides);
+  if (!label) {
+    if (beside) asides.notes.push(rowHeading(field) || strayLabel(field));
+    else beside = columnHeading(field) || rowHeading(field);
+  }
   const described = referenced(field, "aria-describedby").map((source) => textOf(source, 120, { hidden: true })).join(" ");
   const wrapper = parentOf(field);
-  const bare = !field.matches("[placeholder],[name]") && wrapper?.childElementCount === 1;
-  return described || (bare ? squeeze(`${attribute(wrapper, "id")} ${attribute(wrapper, "class")}`) : "");
+  if (beside) asides.notes.push(described);
+  else if (described) beside = described;
+  else if (!field.matches("[placeholder],[name]") && wrapper?.childElementCount === 1) beside = squeeze(`${attribute(wrapper, "id")} ${attribute(wrapper, "class")}`);
+  return { ...asides, label, beside, notes: asides.notes.filter((note) => note && note !== beside), parts, boxes };
+}
+
+/**
+ * What names a run of inputs: the text before it, or else what its first is called.
+ * @param {HTMLInputElement[]} run
+ * @param {Asides} asides
+ */
+function runLabel(run, asides) {
+  const [first] = run;
+  if (!first) return "";
+  const given = givenName(first);
+  let text = textBeside(first, asides);
+  for (let box = parentOf(first), depth = 0; box && !text && depth < 3 && box.querySelectorAll(VISIBLE_FIELDS).length <= run.length; box = parentOf(box), depth++) {
+    text = box.getAttribute("role") === "group" ? givenName(box) : "";
+    text ||= siblingText(box, "previousSibling", asides);
+  }
+  asides.notes.push(given, text, run.length > 2 ? codeNameOf(first) : "");
+  return /\d/.test(given) ? text || given : given || text;
 }
 
 /**
@@ -172,7 +300,7 @@ function codeNameOf(field) {
  * @param {Element} element
  */
 function hintsOf(element) {
-  const names = element.getAttributeNames().filter((name) => /^(class|title|data-.*|formcontrolname|ng-model)$/.test(name));
+  const names = element.getAttributeNames().filter((name) => /^(class|title|alt|data-.*|formcontrolname|ng-model|v-model|x-model|wire:model)$/.test(name));
   return names.slice(0, 20).map((name) => attribute(element, name).slice(0, 200)).filter(Boolean);
 }
 
@@ -217,41 +345,58 @@ function isTwin(field) {
 }
 
 /**
+ * A field's wording, with the one line by which the others of its form know it.
  * @param {Element} field
- * @param {Map<Element | null, Map<Element, string>>} [forms] Spares one reading of a page from repeating itself.
+ */
+function summarised(field) {
+  const wording = wordingOf(field);
+  const words = [codeNameOf(field), ...["id", "autocomplete", "placeholder"].map((name) => attribute(field, name)), wording.label || wording.beside.slice(0, 120)];
+  return { ...wording, summary: squeeze(words.join(" ")) };
+}
+
+/**
+ * @param {Element} field
+ * @param {Map<Element | null, Map<Element, Wording & {summary: string}>>} [forms] Spares one reading of a page from repeating itself.
  * @returns {Field}
  */
 function fieldFacts(field, forms = new Map()) {
   const type = field instanceof HTMLInputElement ? field.type : "";
   if (type === "password") early.notePassword(/** @type {HTMLInputElement} */ (field));
-  const boxes = boxesOf(field);
-  const parts = boxes.length ? [] : partsOf(field);
   const form = formOf(field);
   if (!forms.has(form)) {
     const fields = membersOf(form).filter(isField).slice(0, 30);
-    const words = fields.map((other) => squeeze([codeNameOf(other), ...["id", "autocomplete", "placeholder"].map((name) => attribute(other, name)), givenName(other) || standInLabel(other, [])].join(" ")));
-    forms.set(form, new Map(fields.map((other, i) => [other, words[i] ?? ""])));
+    forms.set(form, new Map(fields.map((other) => [other, summarised(other)])));
   }
+  const members = forms.get(form);
+  const { label, beside, notes, picture, button, boxes, parts } = members?.get(field) ?? wordingOf(field);
+  const root = field.getRootNode();
+  const style = getComputedStyle(field);
   return {
     tag: isEditor(field) ? "editor" : field.localName,
     type,
     wasPassword: early.passwords.has(field),
     twin: isTwin(field),
-    dotted: type !== "password" && hidesCharacters(getComputedStyle(field)),
+    dotted: type !== "password" && hidesCharacters(style),
     readOnly: field.matches("[readonly]"),
     autocomplete: squeeze(["autocomplete", "x-autocompletetype", "autocompletetype"].map((name) => attribute(field, name)).join(" ")),
     inputMode: attribute(field, "inputmode"),
     maxLength: "maxLength" in field ? Math.max(0, Number(field.maxLength)) : 0,
     name: codeNameOf(field),
     id: attribute(field, "id"),
-    hints: hintsOf(field),
-    label: givenName(field),
-    placeholder: attribute(field, "placeholder") || attribute(field, "aria-placeholder"),
-    beside: standInLabel(field, parts),
+    // A custom element keeps its name on the outside.
+    hints: root instanceof ShadowRoot ? [...hintsOf(field), ...["label", "name", "id"].map((name) => attribute(root.host, name)), root.host.localName] : hintsOf(field),
+    label,
+    placeholder: firstAttribute(field, ["placeholder", "aria-placeholder", "data-placeholder"]),
+    beside,
+    notes,
+    picture,
+    button,
     group: headingBefore(field),
     boxes: boxes.length,
-    run: [...boxes, ...parts].map((box) => box.value).join(""),
-    siblings: [...(forms.get(form) ?? [])].flatMap(([other, words]) => (other === field ? [] : words)),
+    parts: parts.length,
+    run: [...boxes, ...parts].map((box) => box.value).join("") || drawnCopy(field, style),
+    siblings: [...(members ?? [])].flatMap(([other, { summary }]) => (other === field ? [] : summary)),
+    position: members ? [...members.keys()].indexOf(field) : -1,
     value: valueOf(field).slice(0, 8192),
   };
 }

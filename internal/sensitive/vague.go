@@ -1,0 +1,161 @@
+package sensitive
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"polder/internal/lexicon"
+)
+
+// vagueKind reads words such as "number", "code" and "month" by what is near them.
+func (c clues) vagueKind() Kind {
+	said := c.own()
+	if beside := readLabel(c.Beside); c.Label == "" && !(c.placeholder | c.name).Has(anyVague&^saysCard&^saysCode) {
+		if beside.Has(saysAddress|saysOrdinary) && !beside.Has(saysVerification) && !c.placeholder.Has(anyVague) && wordCount(c.Beside) <= maxNameWords {
+			return None
+		}
+		said |= beside &^ (saysAddress | saysOrdinary)
+	}
+	switch {
+	case said.Has(saysToken) && (c.isUnnamed() || looksLikeKey(c.Value) || c.suitsOneTimeCode()):
+		return c.tokenKind(said)
+	case said.Has(saysKey) && !said.Has(saysToken):
+		return c.keyKind(said)
+	case said.Has(saysExpiry | saysPeriod):
+		return c.dateKind(said)
+	case said.Has(saysCode) && !said.Has(saysToken):
+		return c.codeKind(said)
+	case said.Has(saysAccount) && !said.Has(saysCard|saysContact) && (c.around() | c.siblings()).Has(saysBank):
+		return IBAN
+	case said.Has(saysCard | saysNumber):
+		return c.numberKind(said)
+	case said.Has(anyOrdinary):
+		return None
+	}
+	return c.shapedKind(said)
+}
+
+func (c clues) tokenKind(said lexicon.Sections) Kind {
+	around := c.around()
+	switch {
+	case around.Has(saysRecoveryCode | saysAPIKey | saysOneTimeCode):
+		return c.namedKind(around)
+	case (said | around).Has(saysVerification|saysCheckCode) || c.suitsOneTimeCode():
+		return OneTimeCode
+	}
+	return APIKey
+}
+
+func (c clues) keyKind(said lexicon.Sections) Kind {
+	around := c.around()
+	switch {
+	case said.Has(saysQualifier | saysVerification), looksLikeKey(c.Value):
+		return APIKey
+	case around.Has(saysRecoveryCode):
+		return RecoveryCode
+	case c.label.Has(saysKey) && namesOwner(c.Label):
+		return APIKey
+	case around.Has(saysAPIKey | saysOneTimeCode), around.Has(saysVerification) && c.ReadOnly:
+		return APIKey
+	}
+	return None
+}
+
+// namesOwner tells "Acme key" from "Key" and "Key facts", as services are too many
+// to list. It asks for an alphabet: in Korean, "key" is a syllable of many words.
+func namesOwner(label string) bool {
+	words := wordCount(label)
+	return words > 1 && words <= 4 && !strings.HasPrefix(strings.ToLower(label), "key ") &&
+		strings.ContainsFunc(label, func(r rune) bool { return r < firstIdeographicRune && unicode.IsLetter(r) })
+}
+
+func (c clues) dateKind(said lexicon.Sections) Kind {
+	siblings, around := c.siblings(), c.around()
+	if (c.nearCard() || siblings.Has(saysCard) && siblings.Has(saysCheckCode)) &&
+		(said.Has(saysExpiry) || !around.Has(saysOrdinary) || around.Has(saysExpiry)) {
+		return CardExpiry
+	}
+	// "The code expires in ten minutes" is still about the code.
+	if said.Has(saysCode) && wordCount(c.wording()) > maxNameWords {
+		return c.codeKind(said)
+	}
+	return None
+}
+
+// wording is the text that a person takes for the field's name.
+func (c clues) wording() string {
+	if c.Label == "" && !c.placeholder.Has(anyVague) {
+		return c.Beside
+	}
+	return cmp.Or(c.Label, c.Placeholder)
+}
+
+func (c clues) codeKind(said lexicon.Sections) Kind {
+	around, words := c.around(), wordCount(c.wording())
+	// One or two more words say which code it is, as in "store code".
+	narrowed := words > 1 && words <= 4 && !readProse(c.wording()).Has(saysRequest) && !strings.ContainsAny(c.wording(), "345678")
+	switch {
+	case said.Has(saysCard) || (c.MaxLength == 3 || c.MaxLength == 4) && !said.Has(saysContact) && c.nearCard():
+		return SecurityCode
+	case c.isCaptcha(), readProse(c.Button).Has(saysOffer) && !said.Has(saysVerification|saysQualifier):
+		return None
+	case around.Has(saysRecoveryCode | saysAPIKey | saysOneTimeCode):
+		return c.namedKind(around)
+	case said.Has(saysVerification|saysQualifier) || around.Has(saysCheckCode):
+		return c.checkCodeKind()
+	case narrowed && !c.isAlone():
+		return None
+	case (around | c.notes() | readProse(c.Button)).Has(saysVerification):
+		return OneTimeCode
+	case around.Has(saysOrdinary | saysAddress):
+		return None
+	case c.siblings().Has(saysCardNumber) && !said.Has(saysContact):
+		return SecurityCode
+	case c.suitsOneTimeCode() && (c.numeric() || c.MaxLength == 6), c.isAlone(), said.Has(saysRequest), around.Has(saysPassword):
+		return OneTimeCode
+	case len(c.Siblings) == 1 && c.hasSibling(saysContact) && !c.numeric(), len(c.Siblings) <= 3 && c.hasSibling(saysPassword):
+		return OneTimeCode
+	}
+	return None
+}
+
+func (c clues) numberKind(said lexicon.Sections) Kind {
+	siblings := c.siblings()
+	if said.Has(saysCard) {
+		switch {
+		case said.Has(saysNumber), c.suitsCardNumber(), c.MaxLength == 4,
+			siblings.Has(saysSecurityCode|saysCheckCode|saysExpiry) && (c.numeric() || !c.hasSibling(saysCardNumber)):
+			return CardNumber
+		case c.MaxLength == 3 && siblings.Has(saysCardNumber):
+			return SecurityCode
+		}
+		return None
+	}
+	around := c.around()
+	switch {
+	case said.Has(saysContact) || around.Has(saysAddress):
+		return None
+	case said.Has(saysVerification) && !said.Has(saysQualifier), around.Has(saysVerification) && c.suitsOneTimeCode() && c.isAlone():
+		return c.checkCodeKind()
+	// "Number" is also part of an address, and of a telephone.
+	case !around.Has(saysContact) && !c.hasSibling(saysCardNumber) && (around.Has(anyCard) || siblings.Has(saysSecurityCode)):
+		return CardNumber
+	}
+	return None
+}
+
+// shapedKind goes by the length of a field whose words are not known.
+func (c clues) shapedKind(said lexicon.Sections) Kind {
+	switch {
+	case (said.Has(saysVerification) || c.suitsSecurityCode() && c.Parts == 0 && !c.siblings().Has(saysSecurityCode)) && c.nearCard():
+		return SecurityCode
+	case c.suitsCardNumber() && c.siblings().Has(saysSecurityCode|saysCardExpiry) && !c.hasSibling(saysCardNumber):
+		return CardNumber
+	case c.suitsOneTimeCode() && c.isAlone():
+		if around := said | c.around() | readProse(c.Button); around.Has(saysOneTimeCode|saysCheckCode) || around.Has(saysVerification) && (c.numeric() || c.isUnnamed()) {
+			return OneTimeCode
+		}
+	}
+	return None
+}
