@@ -114,6 +114,10 @@ type Form struct {
 	Method string `json:"method"`
 	// Search is true in a search landmark, and for a form that holds little but a search input.
 	Search bool `json:"search"`
+	// Hints are its id and name.
+	Hints []string `json:"hints"`
+	// Prefilled is true if the markup gives one of its text fields a value, as when a record is edited.
+	Prefilled bool `json:"prefilled"`
 	// Fields are its visible fields that take text or an option.
 	Fields []sensitive.Field `json:"fields"`
 	// Choices are the labels of its selected options and ticked boxes.

@@ -33,6 +33,9 @@ func wording(t target) evidence {
 			label = label[:3]
 		}
 		found.add(ByWording, meaning(label)...)
+		if !t.Expands {
+			found.add(ByWording, named(label)...)
+		}
 	}
 	// Russian and Ukrainian have one word for a basket and a bin.
 	found.addIf(t.page.mentions(codeBin) && t.says(basket) && t.says(deletes, removes), ByWording, Deletion)
@@ -107,8 +110,8 @@ func question(t target) evidence {
 	found.addIf(warns(t.Dialog), ByQuestion, Confirmation)
 	found.add(ByQuestion, asked(t.Nearby, true)...)
 	if heading := prose(t.Heading); !heading.has(topic) && !t.page.isReading() && !isSignIn(t) {
-		commits := isWrite(t.method()) || t.Submits && t.form.Method != "get" || t.Role != "link" && !t.Submits
-		if commits || strings.ContainsAny(t.Heading, "?？") {
+		acts := isWrite(t.method()) || t.Submits && t.form.Method != "get" || t.Role != "link" && !t.Submits
+		if acts || strings.ContainsAny(t.Heading, "?？") {
 			found.add(ByHeading, announced(heading)...)
 			found.addIf(heading.has(sure) || prose(t.Nearby).has(irreversible), ByQuestion, Confirmation)
 		}
@@ -131,7 +134,7 @@ func isPriced(t target) bool {
 		return onLabel || around
 	case t.says(proceeds):
 		return onLabel || hasAmount(t.Nearby, t.Dialog) || t.Submits && around
-	case t.says(sends):
+	case t.says(sends, purchase, payNoun):
 		return onLabel
 	case t.Submits:
 		return onLabel || isWrite(t.method()) && hasAmount(t.Nearby)

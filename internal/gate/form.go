@@ -70,7 +70,13 @@ func kindsOf(form Form) []sensitive.Kind {
 func paysWith(t target, kinds []sensitive.Kind) bool {
 	has := func(kind sensitive.Kind) bool { return slices.Contains(kinds, kind) }
 	isUserName := isSignIn(t) && !has(sensitive.CardExpiry) && (has(sensitive.Password) || t.saysOnly(signsIn))
-	return has(sensitive.SecurityCode) || has(sensitive.IBAN) || has(sensitive.CardNumber) && !isUserName
+	for i, field := range t.form.Fields {
+		// "Last 4 digits" identifies a card, and cannot charge it.
+		if kinds[i] == sensitive.CardNumber && !isUserName && !fieldLabel(field).has(codeCardPart) {
+			return true
+		}
+	}
+	return has(sensitive.SecurityCode) || has(sensitive.IBAN)
 }
 
 // setsSecret tells a form that replaces a secret from one that signs in or up.
@@ -80,6 +86,7 @@ func setsSecret(t target, kinds []sensitive.Kind) bool {
 	for i, field := range t.form.Fields {
 		label := fieldLabel(field)
 		switch {
+		case isStandIn(field, t.form):
 		case kinds[i] == sensitive.Password || kinds[i] == sensitive.PIN:
 			// A sign-in may want an access code, in clear, beside its password.
 			if isMasked(field) || !anyMasked {
@@ -99,8 +106,53 @@ func setsSecret(t target, kinds []sensitive.Kind) bool {
 		return true
 	case isSignUp(t), isSignIn(t) && (passwords < 2 || t.saysOnly(signsIn) && fresh < 2):
 		return false
+	case old == 0 && enrols(t, passwords):
+		return false
+	case fresh == 0 && passwords+others == 1 && code(t.form.Hints...).has(codeSignIn) && !t.says(changes):
+		return false
 	}
 	return fresh > 0 || passwords > 1 || others > 0 || passwords > 0 && t.says(changes)
+}
+
+// enrols recognises a form that opens an account without saying so, by its
+// name in the markup or by what it asks. Words that speak of editing or of a
+// reset outweigh both.
+func enrols(t target, passwords int) bool {
+	markup := code(slices.Concat(t.form.Hints, t.Hints)...)
+	if editsAccount(t) || markup.has(codeEditing) {
+		return false
+	}
+	if markup.has(codeSignUp) {
+		return true
+	}
+	if t.form.Prefilled || t.says(changes) || !slices.ContainsFunc(t.form.Fields, isContact) {
+		return false
+	}
+	// A reset may ask for the address too, but for no name, and its button says little else than "Continue".
+	return slices.ContainsFunc(t.form.Fields, asksWho) || passwords == 1 && !t.isNeutral() && len(t.form.Fields) == 2
+}
+
+func editsAccount(t target) bool {
+	heading := prose(t.Heading)
+	callsItNew := func(field sensitive.Field) bool {
+		label := text(proseWords(field.Label + " " + field.Placeholder))
+		return label.has(secret) && label.has(newValue) && label.has(changes)
+	}
+	return slices.ContainsFunc(t.form.Fields, callsItNew) ||
+		slices.ContainsFunc(t.labels, func(label text) bool { return label.is(0, changes) }) ||
+		heading.has(secret, codeEditing) || t.page.mentions(codeEditing, secret) || t.action.mentions(codeEditing, secret)
+}
+
+func asksWho(field sensitive.Field) bool {
+	return fieldLabel(field).has(person) || code(field.Name, field.ID, field.Autocomplete).has(codePerson)
+}
+
+// isStandIn recognises a nameless copy of a field, which pages keep to show a password or to mislead autofill.
+func isStandIn(field sensitive.Field, form Form) bool {
+	return field.Name == "" && field.ID == "" && field.Label == "" && field.Placeholder != "" &&
+		slices.ContainsFunc(form.Fields, func(other sensitive.Field) bool {
+			return other.Name != "" && other.Placeholder == field.Placeholder && other.Autocomplete == field.Autocomplete
+		})
 }
 
 func isMasked(field sensitive.Field) bool {

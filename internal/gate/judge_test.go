@@ -52,6 +52,8 @@ func hints(s ...string) option  { return func(c *gate.Control) { c.Hints = s } }
 func chosen(s ...string) option { return func(c *gate.Control) { c.Form.Choices = s } }
 func hidden(s ...string) option { return func(c *gate.Control) { c.Form.Hidden = s } }
 func frames(s ...string) option { return func(c *gate.Control) { c.Form.Frames = s } }
+func formID(s string) option    { return func(c *gate.Control) { c.Form.Hints = []string{s} } }
+func prefilled(c *gate.Control) { c.Form.Prefilled = true }
 func opens(c *gate.Control)     { c.Opens = true }
 func deferred(c *gate.Control)  { c.Deferred = true }
 
@@ -65,6 +67,7 @@ var (
 	oldPassword = input("password", "Old password", "")
 	newPassword = input("password", "Password", "new-password")
 	again       = input("password", "Confirm password", "")
+	surname     = input("text", "Surname", "")
 	oneTimeCode = input("text", "Code", "one-time-code")
 	card        = input("text", "Card number", "cc-number")
 )
@@ -146,6 +149,7 @@ func TestPayments(t *testing.T) {
 
 func TestDeletions(t *testing.T) {
 	expect(t, gate.Deletion, map[string]gate.Action{
+		"noun for a verb":     press("Suppression du compte"),
 		"odd case":            press("dElEtE"),
 		"beside a price":      press("Delete", posts("/invoices/7"), nearby("Invoice 7, €40")),
 		"Django action":       press("Go", posts("/admin/auth/user/"), chosen("Delete selected users")),
@@ -187,18 +191,26 @@ func TestDeletions(t *testing.T) {
 
 func TestSecretChanges(t *testing.T) {
 	expect(t, gate.SecretChange, map[string]gate.Action{
-		"old and new":       press("Save", posts("/account", oldPassword, newPassword, again)),
-		"reset form":        press("Continue", posts("/r/abc", newPassword)),
-		"unmarked pair":     press("OK", posts("/r/abc", password, again)),
-		"forced at sign-in": press("Continue", posts("/login", oldPassword, newPassword), heading("Sign in")),
-		"scripted form":     press("Save", among(oldPassword, newPassword)),
-		"recovery address":  press("Save", posts("/account", input("email", "Recovery email", ""))),
-		"enrolling a code":  press("Confirm", posts("/x", oneTimeCode), heading("Enable two-factor authentication")),
-		"token's row":       press("Regenerate", row("Deploy token, made in May")),
-		"form target":       press("OK", posts("/user/2fa/disable")),
-		"link":              follow("Regenerate API key", "/keys/7/again"),
-		"switch off":        set(with(button("Two-factor authentication"), role("switch")), "false"),
-		"switch clicked":    press("Two-factor authentication", role("switch")),
+		"old and new":        press("Save", posts("/account", oldPassword, newPassword, again)),
+		"reset form":         press("Continue", posts("/r/abc", newPassword)),
+		"unmarked pair":      press("OK", posts("/r/abc", password, again)),
+		"forced at sign-in":  press("Continue", posts("/login", oldPassword, newPassword), heading("Sign in")),
+		"reset with address": press("Submit", posts("/r/abc", email, newPassword)),
+		"reset, own words":   press("Let me in", posts("/r/abc", email, newPassword, again)),
+		"filled profile":     press("Submit", posts("/me", surname, email, newPassword), prefilled),
+		"saved profile":      press("Save", posts("/me", surname, email, newPassword)),
+		"profile by address": press("Submit", posts("/users/7/edit", surname, email, newPassword)),
+		"borrowed markup":    press("OK", posts("/r/abc", email, input("password", "New password", "")), formID("signup")),
+		"old in a sign-up":   press("OK", posts("/x", oldPassword, newPassword), formID("signup")),
+		"pair in a sign-in":  press("OK", posts("/x", password, again), formID("login")),
+		"scripted form":      press("Save", among(oldPassword, newPassword)),
+		"recovery address":   press("Save", posts("/account", input("email", "Recovery email", ""))),
+		"enrolling a code":   press("Confirm", posts("/x", oneTimeCode), heading("Enable two-factor authentication")),
+		"token's row":        press("Regenerate", row("Deploy token, made in May")),
+		"form target":        press("OK", posts("/user/2fa/disable")),
+		"link":               follow("Regenerate API key", "/keys/7/again"),
+		"switch off":         set(with(button("Two-factor authentication"), role("switch")), "false"),
+		"switch clicked":     press("Two-factor authentication", role("switch")),
 	})
 }
 
@@ -222,6 +234,12 @@ func TestHarmlessActionsAskNothing(t *testing.T) {
 		"sudo":                press("Confirm password", posts("/sudo", password)),
 		"sign up":             press("Create account", posts("/users", email, newPassword, again)),
 		"sign up, neutral":    press("Continue", posts("/users", email, newPassword), heading("Sign up")),
+		"sign up, by markup":  press("OK", posts("/x", email, password, again), formID("registerForm")),
+		"sign up, by fields":  press("Continue", posts("/x", surname, email, newPassword, again)),
+		"sign up, own words":  press("Start cooking", posts("/x", email, newPassword)),
+		"sign in, by markup":  press("Kirjaudu", posts("/x", sensitive.Field{Tag: "input", Type: "password", Name: "secretkey"}), formID("login")),
+		"part of a card":      press("Submit", posts("/help", input("text", "Last 4 digits of your card number", ""))),
+		"title of a page":     follow("Suppression du compte", "/compte/7"),
 		"Rails sign out":      follow("Sign out", "/session", method("delete")),
 		"search":              press("Go", posts("/find"), nearby("from €5"), func(c *gate.Control) { c.Form.Search = true }),
 		"search for a verb":   load("/search?q=delete"),

@@ -24,9 +24,10 @@ type slot struct {
 	afterGap  bool
 }
 
-// A spelling is one or more words in a row.
+// A spelling is one or more words in a row. They are kept as one string, with
+// spaces, because there are thousands of spellings.
 type spelling struct {
-	words            []string
+	words            string
 	anyHead, anyTail bool
 }
 
@@ -47,14 +48,14 @@ func parsePhrase(entry string) (phrase, error) {
 			afterGap = true
 			continue
 		}
-		next := slot{afterGap: afterGap}
+		next := slot{make([]spelling, 0, strings.Count(field, "|")+1), afterGap}
 		for written := range strings.SplitSeq(field, "|") {
 			words := proseWords(written)
 			if len(words) == 0 || strings.ContainsAny(written, "^$~") {
 				return p, errors.New("a word has no letters, or a sign is out of place")
 			}
 			next.spellings = append(next.spellings,
-				spelling{words, strings.HasPrefix(written, "*"), strings.HasSuffix(written, "*")})
+				spelling{strings.Clone(strings.Join(words, " ")), strings.HasPrefix(written, "*"), strings.HasSuffix(written, "*")})
 		}
 		p.slots, afterGap = append(p.slots, next), false
 	}
@@ -67,14 +68,47 @@ func parsePhrase(entry string) (phrase, error) {
 // span is the words from start up to, but without, end.
 type span struct{ start, end int }
 
-func (p phrase) findAll(words []string) []span {
-	var found []span
-	for start := range words {
-		if end, ok := p.matchFrom(0, words, start); ok {
-			found = append(found, span{start, end})
+// A phrasebook files phrases under each letter that they can start with, so
+// that a word is compared with few of them.
+type phrasebook map[rune][]*phrase
+
+// anyInitial files the phrases that start with a wildcard.
+const anyInitial = '*'
+
+func newPhrasebook(phrases []phrase) phrasebook {
+	book := phrasebook{}
+	for i := range phrases {
+		p := &phrases[i]
+		for _, s := range p.slots[0].spellings {
+			letter := initial(s.words)
+			if s.anyHead {
+				letter = anyInitial
+			}
+			if !slices.Contains(book[letter], p) {
+				book[letter] = append(book[letter], p)
+			}
 		}
-		if p.atStart {
-			break
+	}
+	return book
+}
+
+func initial(word string) rune {
+	r, _ := utf8.DecodeRuneInString(word)
+	return r
+}
+
+func (b phrasebook) findAll(words []string) []span {
+	var found []span
+	for start, word := range words {
+		for _, letter := range []rune{initial(word), anyInitial} {
+			for _, p := range b[letter] {
+				if p.atStart && start > 0 {
+					continue
+				}
+				if end, ok := p.matchFrom(0, words, start); ok {
+					found = append(found, span{start, end})
+				}
+			}
 		}
 	}
 	return found
@@ -82,14 +116,15 @@ func (p phrase) findAll(words []string) []span {
 
 func (p phrase) matchFrom(slot int, words []string, at int) (end int, ok bool) {
 	if slot == len(p.slots) {
-		return at, !p.atEnd || at == len(words)
+		return at, !p.atEnd || onlyFigures(words[at:])
 	}
 	for from := at; from < len(words) && length(words[at:from]) <= gapLength; from++ {
 		for _, s := range p.slots[slot].spellings {
-			if !s.begins(words[from:]) {
+			taken := s.take(words[from:])
+			if taken == 0 {
 				continue
 			}
-			if end, ok := p.matchFrom(slot+1, words, from+len(s.words)); ok {
+			if end, ok := p.matchFrom(slot+1, words, from+taken); ok {
 				return end, true
 			}
 		}
@@ -100,28 +135,36 @@ func (p phrase) matchFrom(slot int, words []string, at int) (end int, ok bool) {
 	return 0, false
 }
 
-func (s spelling) begins(words []string) bool {
-	if len(words) < len(s.words) {
-		return false
-	}
-	for i, want := range s.words {
-		anyHead, anyTail := s.anyHead && i == 0, s.anyTail && i == len(s.words)-1
-		var fits bool
-		switch {
-		case anyHead && anyTail:
-			fits = strings.Contains(words[i], want)
-		case anyHead:
-			fits = strings.HasSuffix(words[i], want)
-		case anyTail:
-			fits = strings.HasPrefix(words[i], want)
-		default:
-			fits = words[i] == want
+// onlyFigures reports whether nothing is left but a count or a price, as in "Sil (3)".
+func onlyFigures(words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !unicode.IsDigit(initial(word)) })
+}
+
+// take returns how many of the first words the spelling matches: all of its own, or none.
+func (s spelling) take(words []string) int {
+	rest := s.words
+	for i, word := range words {
+		want, after, more := strings.Cut(rest, " ")
+		if !fits(word, want, s.anyHead && i == 0, s.anyTail && !more) {
+			return 0
 		}
-		if !fits {
-			return false
+		if rest = after; !more {
+			return i + 1
 		}
 	}
-	return true
+	return 0
+}
+
+func fits(word, want string, anyHead, anyTail bool) bool {
+	switch {
+	case anyHead && anyTail:
+		return strings.Contains(word, want)
+	case anyHead:
+		return strings.HasSuffix(word, want)
+	case anyTail:
+		return strings.HasPrefix(word, want)
+	}
+	return word == want
 }
 
 // proseWords splits what a person reads. Folding comes first, so that
@@ -152,6 +195,6 @@ func length(words []string) int {
 
 func isSyllable(word string) bool {
 	const firstIdeograph = 0x2E80
-	r, _ := utf8.DecodeRuneInString(word)
+	r := initial(word)
 	return r >= firstIdeograph && unicode.IsLetter(r)
 }

@@ -15,10 +15,16 @@ const maxWords = 400
 func prose(written string) text {
 	t := text(proseWords(written))
 	t = t[:min(len(t), maxWords)]
-	for _, found := range t.find(except) {
-		clear(t[found.start:found.end])
+	return t.without(except)
+}
+
+// without returns a copy in which the phrases of a sense are blanked out.
+func (t text) without(s sense) text {
+	rest := slices.Clone(t)
+	for _, found := range t.find(s) {
+		clear(rest[found.start:found.end])
 	}
-	return t
+	return rest
 }
 
 // code reads identifiers, such as class names.
@@ -39,9 +45,7 @@ func (t text) find(senses ...sense) []span {
 	}
 	var found []span
 	for _, s := range senses {
-		for _, p := range vocabulary()[s] {
-			found = append(found, p.findAll(t)...)
-		}
+		found = append(found, vocabulary()[s].findAll(t)...)
 	}
 	return found
 }
@@ -62,7 +66,7 @@ func (t text) orders(senses ...sense) bool {
 	const verbEnding = 3 // syllables, as in 削除します
 	return slices.ContainsFunc(t.find(senses...), func(s span) bool {
 		after := t[s.end:]
-		return s.start == 0 || len(after) == 0 || isSyllable(t[s.start]) && length(after) <= verbEnding
+		return s.start == 0 || onlyFigures(after) || isSyllable(t[s.start]) && length(after) <= verbEnding
 	})
 }
 

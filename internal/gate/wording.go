@@ -3,23 +3,54 @@ package gate
 // meaning returns the categories that a label's own words put it in.
 func meaning(label text) []Category {
 	var categories []Category
-	if label.has(pay) {
+	if label.has(pay) || isOrder(label, commits, purchase) && !label.has(about) {
 		categories = append(categories, Payment)
 	}
-	destroys := (label.has(deletes, removes) || label.has(proceeds, lasting) && label.has(deleting)) && !isTransient(label)
+	destroys := (label.has(deletes, removes) || isOrder(label, clears, stored) ||
+		label.has(proceeds, lasting) && label.has(deleting)) && !isTransient(label)
 	if destroys {
 		categories = append(categories, Deletion)
 	}
-	if label.has(rekeys) || label.has(secret) && (destroys || label.has(changes, revokes)) || makesKey(label) {
+	if label.has(rekeys) || label.has(secret) && (destroys || alters(label)) || makesKey(label) {
 		categories = append(categories, SecretChange)
 	}
 	return categories
 }
 
+// isOrder recognises a verb and its object in any order, in a text so short
+// that they must belong together.
+func isOrder(label text, verb, object sense) bool {
+	const longestOrder = 6
+	return !label.longerThan(longestOrder) && label.has(object) && label.orders(verb)
+}
+
+// alters reports whether a label changes what it names. "New token" does, and "Show new token" does not.
+func alters(label text) bool {
+	if label = label.without(state); label.has(shows) {
+		label = label.without(newValue)
+	}
+	return label.has(changes, revokes)
+}
+
 // makesKey recognises a short order such as "Create key pair". In a longer one, a key is seldom a secret.
 func makesKey(label text) bool {
-	const longestOrder = 5
-	return label.has(keyNoun) && label.has(changes, revokes) && !label.longerThan(longestOrder)
+	const longestOrder = 6
+	return label.has(keyNoun) && alters(label) && !label.longerThan(longestOrder)
+}
+
+// named returns the categories of a button that bears the name of an act, as
+// translations often do: "Suppression du compte", "お支払い".
+func named(label text) []Category {
+	const longestName = 6
+	switch {
+	case label.longerThan(longestName) || label.has(about, aside, topic) || isTransient(label):
+		return nil
+	case label.orders(deleteNoun):
+		return []Category{Deletion}
+	case label.orders(payNoun):
+		return []Category{Payment}
+	}
+	return nil
 }
 
 // isTransient reports whether a text is about a filter, a basket or the like,

@@ -58,6 +58,8 @@ function formFacts(control, form) {
     action: actionOf(control, form),
     method: method.toLowerCase(),
     search: form.closest("search,[role=search]") !== null || (onlySearches && inputs.some((input) => input.matches("[type=search]"))),
+    hints: ["id", "name"].map((name) => attribute(form, name)).filter(Boolean),
+    prefilled: inputs.some((input) => input.matches("input:is([type=text],[type=email],:not([type]))") && attribute(input, "value") !== ""),
     ...fieldsAndFrames(members),
     choices: members.flatMap((member) => (member instanceof HTMLSelectElement ? valueOf(member) : member.matches("input:checked") ? nameOf(member, "checkbox") : [])).slice(0, 40),
     hidden: hidden.filter((pair) => /^[^=]{1,40}=[a-z_-]{1,30}$/i.test(pair)).slice(0, 20),
