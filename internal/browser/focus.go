@@ -5,13 +5,17 @@ import (
 	"strings"
 	"time"
 
+	cdpbrowser "github.com/mafredri/cdp/protocol/browser"
 	"github.com/mafredri/cdp/protocol/target"
 
 	"polder/internal/devtools"
 )
 
-// popupPatience is how long after a gesture a page may open a tab.
-const popupPatience = 5 * time.Second
+const (
+	// popupPatience is how long after a gesture a page may open a tab.
+	popupPatience = 5 * time.Second
+	raiseTime     = 400 * time.Millisecond
+)
 
 // frontTabs is a question to the browser: which tab is in front in each window?
 type frontTabs struct {
@@ -43,28 +47,83 @@ func (f frontTabs) addresses(ctx context.Context) map[target.ID]string {
 	return front
 }
 
+// include goes by the address, since a tab and its page have different ids.
+func (f frontTabs) include(ctx context.Context, address string) bool {
+	address, _, _ = strings.Cut(address, "#")
+	for _, front := range f.addresses(ctx) {
+		if shown, _, _ := strings.Cut(front, "#"); shown == address {
+			return true
+		}
+	}
+	return false
+}
+
 // PauseIfWatched gives the operator time to see a highlight, if the tab is in front.
 func (t *Tab) PauseIfWatched(ctx context.Context) {
 	const glance = 250 * time.Millisecond
 	if t.browser.headless {
 		return
 	}
-	// A tab and its page have different ids, so the address stands in.
-	address, _, _ := strings.Cut(t.State().Address, "#")
-	for _, front := range t.browser.askFrontTabs().addresses(ctx) {
-		if shown, _, _ := strings.Cut(front, "#"); shown == address {
-			select {
-			case <-time.After(glance):
-			case <-ctx.Done():
-			}
-			return
+	if t.browser.askFrontTabs().include(ctx, t.State().Address) {
+		select {
+		case <-time.After(glance):
+		case <-ctx.Done():
 		}
 	}
 }
 
+// stage is how the windows stood when a gesture began.
+type stage struct {
+	front   frontTabs
+	window  *devtools.Pending
+	address string
+}
+
+func (t *Tab) askStage() stage {
+	return stage{t.browser.askFrontTabs(), t.askWindow(), t.addresses[t.mainFrame()]}
+}
+
+func (t *Tab) askWindow() *devtools.Pending {
+	return t.browser.root.Start("Browser.getWindowForTarget", cdpbrowser.NewGetWindowForTargetArgs().SetTargetID(t.target))
+}
+
+// windowOf returns the answer to askWindow, with a zero id if there is none.
+func windowOf(ctx context.Context, asked *devtools.Pending) (id cdpbrowser.WindowID, minimised bool) {
+	var window cdpbrowser.GetWindowForTargetReply
+	_ = asked.Wait(ctx, &window)
+	return window.WindowID, window.Bounds.WindowState == cdpbrowser.WindowStateMinimized
+}
+
+// minimise gives the keyboard back to whatever had it before the window.
+func (b *Browser) minimise(window cdpbrowser.WindowID) {
+	b.root.Start("Browser.setWindowBounds", cdpbrowser.NewSetWindowBoundsArgs(window, cdpbrowser.Bounds{WindowState: cdpbrowser.WindowStateMinimized}))
+}
+
+// keepMinimised undoes what a press does to a minimised window whose front tab it lands in: the browser raises it.
+func (t *Tab) keepMinimised(ctx context.Context) {
+	t.browser.mu.Lock()
+	before := t.stage
+	t.browser.mu.Unlock()
+	if before.window == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, popupPatience)
+	defer cancel()
+	window, minimised := windowOf(ctx, before.window)
+	if !minimised || !before.front.include(ctx, before.address) {
+		return
+	}
+	// The window manager raises it in its own time, or after a key not at all.
+	for until := time.Now().Add(raiseTime); minimised && time.Now().Before(until); time.Sleep(raiseTime / 20) {
+		_, minimised = windowOf(ctx, t.askWindow())
+	}
+	t.browser.minimise(window)
+}
+
 // restoreFront brings back the tab that a popup has pushed aside, since the
-// browser opens it in front even if its opener was behind. It runs without b.mu.
-func (b *Browser) restoreFront(popup *Tab, before frontTabs) {
+// browser opens it in front even if its opener was behind. A popup with a window
+// of its own is minimised, unless the operator was watching. It runs without b.mu.
+func (b *Browser) restoreFront(popup *Tab, before stage) {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*popupPatience)
 	defer cancel()
 	shown, stop := context.WithTimeout(ctx, popupPatience)
@@ -72,9 +131,17 @@ func (b *Browser) restoreFront(popup *Tab, before frontTabs) {
 	// A popup has its place in the window by the time that it loads.
 	_ = b.until(shown, func() bool { return popup.phase != requested || popup.closed })
 	now := b.askFrontTabs().addresses(ctx)
-	for id := range before.addresses(ctx) {
-		if _, stayed := now[id]; !stayed && !popup.State().HandedOver {
+	if popup.State().HandedOver {
+		return
+	}
+	for id := range before.front.addresses(ctx) {
+		if _, stayed := now[id]; !stayed {
 			b.root.Start("Target.activateTarget", target.NewActivateTargetArgs(id))
 		}
+	}
+	own, _ := windowOf(ctx, popup.askWindow())
+	openers, minimised := windowOf(ctx, before.window)
+	if own != 0 && openers != 0 && own != openers && (minimised || !before.front.include(ctx, before.address)) {
+		b.minimise(own)
 	}
 }

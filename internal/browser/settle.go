@@ -71,7 +71,7 @@ func (t *Tab) BeginGesture(approved bool) time.Time {
 	defer t.browser.mu.Unlock()
 	t.chooser, t.dragged, t.graceUntil = nil, nil, time.Time{}
 	if !t.browser.headless {
-		t.front = t.browser.askFrontTabs()
+		t.stage = t.askStage()
 	}
 	if t.dialog == nil {
 		t.refusePost = false
@@ -90,6 +90,7 @@ func (t *Tab) Settle(ctx context.Context, since time.Time, acted *Document) Afte
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-reserve))
 		defer cancel()
 	}
+	t.keepMinimised(ctx)
 	after := Aftermath{Standing: Restless}
 	for range 8 {
 		standing := t.awaitActivity(ctx, since)

@@ -45,8 +45,8 @@ type Tab struct {
 	highlighted *devtools.Session
 	// highlights counts them, so that an old timer does not hide a new one.
 	highlights int
-	// front holds the tabs that were in front when the last gesture began.
-	front frontTabs
+	// stage is that of the last gesture, if the browser has windows.
+	stage stage
 
 	// visited holds the sites whose documents the tab has asked for, and whose workers it can so have started.
 	visited map[origin.Origin]bool

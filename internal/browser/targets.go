@@ -182,9 +182,9 @@ func (b *Browser) onAttached(parent *attachment, event *target.AttachedToTargetR
 		a.tab.session, a.tab.unannounced = a.session, true
 		a.tab.graceUntil, a.tab.visited = opener.graceUntil, maps.Clone(opener.visited)
 		a.tab.enter(requested)
-		if time.Since(opener.front.asked) < popupPatience {
-			go b.restoreFront(a.tab, opener.front)
-			opener.front = frontTabs{}
+		if time.Since(opener.stage.front.asked) < popupPatience {
+			go b.restoreFront(a.tab, opener.stage)
+			opener.stage.front.asked = time.Time{}
 		}
 	}
 	go b.closeIfUnfenced(a, b.prepare(a))

@@ -6,6 +6,8 @@ var allowed = map[string]bool{
 	"Browser.getVersion":          true,
 	"Browser.setDownloadBehavior": true,
 	"Browser.cancelDownload":      true,
+	"Browser.getWindowForTarget":  true,
+	"Browser.setWindowBounds":     true,
 
 	"Target.setAutoAttach":      true,
 	"Target.setDiscoverTargets": true,

@@ -38,6 +38,7 @@ func TestVisibleBrowser(t *testing.T) {
 	w.operatorTypes("ab")
 	w.Click(w.open(`<a target=_blank href=/receipt>Receipt</a>`).Mark("Receipt")).Says("opened tab")
 	w.operatorTypes("abc")
+	w.usesPopupWindow()
 	w.showsTarget()
 
 	w.desk.Do("xdotool", "getactivewindow", "windowminimize", "--sync")
@@ -60,6 +61,18 @@ func (w *workplace) windowState() string {
 	var window struct{ Bounds struct{ WindowState string } }
 	w.operator.Call("", "Browser.getWindowForTarget", rig.Params{"targetId": w.target}, &window)
 	return window.Bounds.WindowState
+}
+
+// usesPopupWindow acts in a window that a page opens, as for a sign-in.
+func (w *workplace) usesPopupWindow() {
+	popup := w.address("shop.test", `<body style="background:rgb(250,10,250)">`+button("Agree"))
+	opened := w.Click(w.open(`<button onclick="window.open('` + popup + `', '', 'width=600,height=500')">Open</button>`).Mark("Open"))
+	w.operatorTypes("abcd")
+	w.Click(opened.Says("opened tab").Mark("Agree"))
+	w.received("Agree")
+	w.wantBackground(1)
+	w.operatorTypes("abcde")
+	w.Do("close_tab", nil)
 }
 
 // work uses a tab that nobody looks at.
