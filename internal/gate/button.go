@@ -134,7 +134,7 @@ func isPriced(t target) bool {
 		return onLabel || around
 	case t.says(proceeds):
 		return onLabel || hasAmount(t.Nearby, t.Dialog) || t.Submits && around
-	case t.says(sends, purchase, payNoun):
+	case t.says(sends, signsUp, purchase, payNoun):
 		return onLabel
 	case t.Submits:
 		return onLabel || isWrite(t.method()) && hasAmount(t.Nearby)

@@ -62,6 +62,11 @@ func kindsOf(form Form) []sensitive.Kind {
 	kinds := make([]sensitive.Kind, len(form.Fields))
 	for i, field := range form.Fields {
 		kinds[i] = sensitive.Classify(field)
+		// A card's last four digits identify it, and cannot charge it.
+		isCard := kinds[i] == sensitive.CardNumber || kinds[i] == sensitive.SecurityCode
+		if isCard && !strings.Contains(field.Autocomplete, "cc-") && fieldLabel(field).has(codeCardPart) {
+			kinds[i] = sensitive.None
+		}
 	}
 	return kinds
 }
@@ -70,13 +75,7 @@ func kindsOf(form Form) []sensitive.Kind {
 func paysWith(t target, kinds []sensitive.Kind) bool {
 	has := func(kind sensitive.Kind) bool { return slices.Contains(kinds, kind) }
 	isUserName := isSignIn(t) && !has(sensitive.CardExpiry) && (has(sensitive.Password) || t.saysOnly(signsIn))
-	for i, field := range t.form.Fields {
-		// "Last 4 digits" identifies a card, and cannot charge it.
-		if kinds[i] == sensitive.CardNumber && !isUserName && !fieldLabel(field).has(codeCardPart) {
-			return true
-		}
-	}
-	return has(sensitive.SecurityCode) || has(sensitive.IBAN)
+	return has(sensitive.SecurityCode) || has(sensitive.IBAN) || has(sensitive.CardNumber) && !isUserName
 }
 
 // setsSecret tells a form that replaces a secret from one that signs in or up.

@@ -6,8 +6,8 @@ func meaning(label text) []Category {
 	if label.has(pay) || isOrder(label, commits, purchase) && !label.has(about) {
 		categories = append(categories, Payment)
 	}
-	destroys := (label.has(deletes, removes) || isOrder(label, clears, stored) ||
-		label.has(proceeds, lasting) && label.has(deleting)) && !isTransient(label)
+	agreesToDelete := label.has(deleting) && (label.has(proceeds) || label.has(lasting) && !label.has(about))
+	destroys := (label.has(deletes, removes) || isOrder(label, clears, stored) || agreesToDelete) && !isTransient(label)
 	if destroys {
 		categories = append(categories, Deletion)
 	}
@@ -35,7 +35,7 @@ func alters(label text) bool {
 // makesKey recognises a short order such as "Create key pair". In a longer one, a key is seldom a secret.
 func makesKey(label text) bool {
 	const longestOrder = 6
-	return label.has(keyNoun) && alters(label) && !label.longerThan(longestOrder)
+	return label.has(keyNoun) && (alters(label) || label.orders(clears)) && !label.longerThan(longestOrder)
 }
 
 // named returns the categories of a button that bears the name of an act, as
