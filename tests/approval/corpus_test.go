@@ -44,8 +44,9 @@ func TestCorpusOfRealForms(t *testing.T) {
 			}
 		}
 		t.Logf("%s: locked %d of %d", purpose, locked, sent)
-		if sent == 0 || purpose == "login" && locked*20 > sent {
-			t.Errorf("%s: want some forms, and at most one sign-in in twenty locked", purpose)
+		if sent == 0 || purpose == "login" && locked*50 > sent || purpose == "signup" && locked*10 > sent ||
+			purpose == "change-password" && locked < sent {
+			t.Errorf("%s: want some forms, and locks on at most 2 %% of sign-ins, 10 %% of sign-ups, and every change of password", purpose)
 		}
 	}
 }
