@@ -2,10 +2,11 @@ package desktop
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"polder/internal/atomicfile"
 )
 
 const (
@@ -23,25 +24,10 @@ type record struct {
 func Record(runDir string) error {
 	data, err := json.Marshal(record{Version: recordVersion, Env: Current()})
 	if err == nil {
-		err = replace(filepath.Join(runDir, recordName), data)
+		err = atomicfile.Write(filepath.Join(runDir, recordName), data)
 	}
 	if err != nil {
 		return fmt.Errorf("record the desktop: %w", err)
-	}
-	return nil
-}
-
-func replace(path string, data []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".desktop-*")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
 	}
 	return nil
 }

@@ -55,7 +55,7 @@ func (r *registry) store() (sessionstore.Store, error) {
 // find returns a token's session. A suspect is a caller whose address has failed too often.
 func (r *registry) find(token sessionstore.Digest, suspect bool) (*endpoint, error) {
 	if e := r.known(token); e != nil {
-		if r.isRevoked(e) {
+		if r.endIfRevoked(e) {
 			return nil, sessionstore.ErrUnknown
 		}
 		return e, nil
@@ -105,9 +105,9 @@ func (r *registry) known(token sessionstore.Digest) *endpoint {
 	return nil
 }
 
-// isRevoked is false while the vault cannot be read: the session then refuses
-// every call itself, and status says why.
-func (r *registry) isRevoked(e *endpoint) bool {
+// endIfRevoked ends nothing while the vault cannot be read: the session then
+// refuses every call itself, and status says why.
+func (r *registry) endIfRevoked(e *endpoint) (ended bool) {
 	store, err := r.store()
 	if err != nil || !errors.Is(store.Check(e.record), sessionstore.ErrUnknown) {
 		return false
@@ -145,7 +145,7 @@ func (r *registry) watch(e *endpoint) {
 	for e.life.Err() == nil {
 		select {
 		case <-ticker.C:
-			r.isRevoked(e)
+			r.endIfRevoked(e)
 		case <-e.life.Done():
 		}
 	}

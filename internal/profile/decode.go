@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"polder/internal/refusal"
+	"polder/internal/textedit"
 )
 
 // setting is one field of Profile or of a section of it.
@@ -29,9 +30,9 @@ func settings(section reflect.Value) []setting {
 	return all
 }
 
-// parse reads and validates the content of the profile at path.
-func parse(path string, data []byte) (*Profile, error) {
-	text := bytes.TrimPrefix(data, []byte(byteOrderMark))
+// Parse reads and validates the content of a profile. Errors name path.
+func Parse(path string, data []byte) (*Profile, error) {
+	text := bytes.TrimPrefix(data, []byte(textedit.ByteOrderMark))
 	p := Default()
 	root, err := decodeOver(p, text)
 	if err == nil {

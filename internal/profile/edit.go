@@ -2,10 +2,11 @@ package profile
 
 import (
 	"bytes"
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
+
+	"polder/internal/textedit"
 )
 
 const indent = "  "
@@ -32,18 +33,13 @@ func (s setting) text(margin string) string {
 	if s.value.Kind() == reflect.Slice && s.value.Len() == 0 {
 		return "[]"
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(margin, indent)
-	_ = encoder.Encode(s.value.Interface()) // texts, numbers and patterns always encode
-	return strings.TrimSuffix(out.String(), "\n")
+	return textedit.JSON(s.value.Interface(), margin, indent)
 }
 
 // rewrite returns data with the settings that differ between before and after
 // replaced. Every other byte stays as the operator wrote it.
 func rewrite(data []byte, before, after *Profile) ([]byte, error) {
-	text := bytes.TrimPrefix(data, []byte(byteOrderMark))
+	text := bytes.TrimPrefix(data, []byte(textedit.ByteOrderMark))
 	mark := data[:len(data)-len(text)]
 	for _, c := range changes(reflect.ValueOf(*before), reflect.ValueOf(*after), nil) {
 		root, err := parseTree(text)
@@ -76,17 +72,17 @@ func apply(text []byte, object *node, c change) []byte {
 	s := c[0]
 	switch member := object.child(s.key); {
 	case member == nil && len(object.children) == 0:
-		return splice(text, object.start+1, object.start+1, s.member(marginAt(text, object.start)))
+		return splice(text, object.start+1, object.start+1, s.member(textedit.MarginAt(text, object.start)))
 	case member == nil:
 		last := object.children[len(object.children)-1]
-		margin := marginAt(text, last.keyAt)
+		margin := textedit.MarginAt(text, last.keyAt)
 		return splice(text, last.end, last.end, ",\n"+margin+s.member(margin))
 	case len(c) > 1:
 		return apply(text, member, c[1:])
 	case s.omitted():
 		return remove(text, object, member)
 	default:
-		return splice(text, member.start, member.end, s.text(marginAt(text, member.keyAt)))
+		return splice(text, member.start, member.end, s.text(textedit.MarginAt(text, member.keyAt)))
 	}
 }
 
@@ -103,14 +99,5 @@ func remove(text []byte, object, member *node) []byte {
 }
 
 func splice(text []byte, from, to int, replacement string) []byte {
-	if bytes.Contains(text, []byte("\r\n")) {
-		replacement = strings.ReplaceAll(replacement, "\n", "\r\n")
-	}
-	return slices.Concat(text[:from], []byte(replacement), text[to:])
-}
-
-// marginAt returns the indentation of the line that holds the offset.
-func marginAt(text []byte, at int) string {
-	line := text[bytes.LastIndexByte(text[:at], '\n')+1:]
-	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
+	return slices.Concat(text[:from], textedit.WithLineEndsOf(text, replacement), text[to:])
 }

@@ -42,7 +42,7 @@ func Path(flagValue string) (string, error) {
 }
 
 // Load reads the profile. It refuses with not_configured or profile_invalid.
-func Load(path string) (*Profile, error) { return load(path, parse) }
+func Load(path string) (*Profile, error) { return load(path, Parse) }
 
 // parser reads a profile, or a session's rules.
 type parser func(path string, data []byte) (*Profile, error)
@@ -65,13 +65,13 @@ func Save(path string, p *Profile) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return unusable(err)
 	}
-	return write(path, parse, []byte(render(reflect.ValueOf(*p), "")+"\n"))
+	return write(path, Parse, []byte(render(reflect.ValueOf(*p), "")+"\n"))
 }
 
 // Update edits the profile under a lock and replaces it atomically. Only the
 // settings that change alters are rewritten; if it fails, or leaves the
 // profile invalid, nothing is.
-func Update(path string, change func(*Profile) error) error { return update(path, parse, change) }
+func Update(path string, change func(*Profile) error) error { return update(path, Parse, change) }
 
 func update(path string, parse parser, change func(*Profile) error) error {
 	file, err := openLocked(path)

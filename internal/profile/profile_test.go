@@ -12,6 +12,7 @@ import (
 
 	"polder/internal/origin"
 	"polder/internal/refusal"
+	"polder/internal/textedit"
 )
 
 const required = `"schema_version": 1, "secrets_dir": "/v", "browser": {}`
@@ -56,7 +57,7 @@ func TestVersion1IsRead(t *testing.T) {
 		Confirm: Confirm{[]string{"dialog", "elicitation"}, 120}, Declarations: Declarations{true}, Limits: Limits{0, 1000, 75},
 	}
 	plain := text(t, "testdata/v1.json")
-	for _, saved := range []string{plain, byteOrderMark + strings.ReplaceAll(plain, "\n", "\r\n")} {
+	for _, saved := range []string{plain, textedit.ByteOrderMark + strings.ReplaceAll(plain, "\n", "\r\n")} {
 		got, err := Load(stored(t, saved))
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v (%v)\nwant %+v", got, err, want)
@@ -130,8 +131,8 @@ func TestUnsafeFilesAreRefused(t *testing.T) {
 }
 
 func TestUpdateKeepsTheOperatorsLayoutAndLink(t *testing.T) {
-	const before = byteOrderMark + "{\r\n\t\"browser\": {\"debug_port\": 9222},   \"fence\":\"all\",\r\n\t\"secrets_dir\": \"/v/\", \"schema_version\": 1\r\n}"
-	const after = byteOrderMark + "{\r\n\t\"browser\": {},   \"fence\":\"off\",\r\n\t\"secrets_dir\": \"/v/\", \"schema_version\": 1,\r\n" +
+	const before = textedit.ByteOrderMark + "{\r\n\t\"browser\": {\"debug_port\": 9222},   \"fence\":\"all\",\r\n\t\"secrets_dir\": \"/v/\", \"schema_version\": 1\r\n}"
+	const after = textedit.ByteOrderMark + "{\r\n\t\"browser\": {},   \"fence\":\"off\",\r\n\t\"secrets_dir\": \"/v/\", \"schema_version\": 1,\r\n" +
 		"\t\"denied_origins\": [\r\n\t  \"https://a.test\"\r\n\t]\r\n}"
 	path := stored(t, before)
 	link := filepath.Join(filepath.Dir(path), "link.json")
@@ -170,7 +171,7 @@ func TestUpdatesAtOnceLoseNothing(t *testing.T) {
 
 // A text is refused with a line, or else an edit of it changes only what it should.
 func FuzzParseAndRewrite(f *testing.F) {
-	for _, seed := range []string{text(f, "testdata/v1.json"), "{" + required + "}", "{" + required + `,"limits":{},"confirm":{"channels":[]}}`, `{"a":[{"":`, byteOrderMark} {
+	for _, seed := range []string{text(f, "testdata/v1.json"), "{" + required + "}", "{" + required + `,"limits":{},"confirm":{"channels":[]}}`, `{"a":[{"":`, textedit.ByteOrderMark} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

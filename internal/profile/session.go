@@ -3,6 +3,8 @@ package profile
 import (
 	"bytes"
 	"slices"
+
+	"polder/internal/textedit"
 )
 
 // sessionKeys are the settings that an HTTP session's rules may hold. The
@@ -54,7 +56,7 @@ func (p *Profile) UpdateSession(path string, change func(*Profile) error) error 
 }
 
 func (p *Profile) parseSession(path string, data []byte) (*Profile, error) {
-	text := bytes.TrimPrefix(data, []byte(byteOrderMark))
+	text := bytes.TrimPrefix(data, []byte(textedit.ByteOrderMark))
 	s := p.SessionDefaults()
 	root, err := decodeOver(s, text)
 	if err == nil {

@@ -9,10 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	byteOrderMark = "\ufeff"
-	maxDepth      = 8
-)
+const maxDepth = 8
 
 // node is a JSON value with its place in the text. encoding/json alone accepts
 // repeated keys and keys in any case, and says nothing of lines.

@@ -59,7 +59,7 @@ func All(home string) []Client {
 	}, {
 		Name: "opencode", Title: "OpenCode", program: "opencode",
 		files:  []string{filepath.Join(opencode, "opencode.json"), filepath.Join(opencode, "opencode.jsonc"), filepath.Join(opencode, "config.json")},
-		format: jsonFormat{"mcp", func(s Server) any { return localEntry{"local", s.words()} }},
+		format: jsonFormat{"mcp", func(s Server) jsonEntry { return localEntry{"local", s.words()} }},
 		add:    thenServer("mcp", "add", entryName, "--"),
 	}, {
 		Name: "vscode", Title: "VS Code", program: "code",
@@ -77,7 +77,7 @@ func All(home string) []Client {
 		Name: "pi", Title: "Pi", program: "pi",
 		Advice: "It reads this file through an extension: pi install npm:pi-mcp-adapter",
 		files:  []string{filepath.Join(dir("PI_CODING_AGENT_DIR", ".pi", "agent"), "mcp.json")},
-		format: jsonFormat{"mcpServers", func(s Server) any { return stdioEntry{Command: s.Command, Args: s.Args, DirectTools: true} }},
+		format: jsonFormat{"mcpServers", func(s Server) jsonEntry { return stdioEntry{Command: s.Command, Args: s.Args, DirectTools: true} }},
 	}}
 }
 
@@ -97,11 +97,17 @@ type stdioEntry struct {
 	DirectTools bool `json:"directTools,omitempty"`
 }
 
+func (e stdioEntry) server() Server { return Server{e.Command, e.Args} }
+
 type localEntry struct {
 	Type    string   `json:"type"`
 	Command []string `json:"command"`
 }
 
-func plainEntry(s Server) any { return stdioEntry{Command: s.Command, Args: s.Args} }
+func (e localEntry) server() Server { return Server{e.Command[0], e.Command[1:]} }
 
-func typedEntry(s Server) any { return stdioEntry{Type: "stdio", Command: s.Command, Args: s.Args} }
+func plainEntry(s Server) jsonEntry { return stdioEntry{Command: s.Command, Args: s.Args} }
+
+func typedEntry(s Server) jsonEntry {
+	return stdioEntry{Type: "stdio", Command: s.Command, Args: s.Args}
+}

@@ -8,14 +8,22 @@ import (
 	"slices"
 	"strings"
 
+	"polder/internal/textedit"
+
 	"github.com/tailscale/hujson"
 )
 
 // jsonFormat is JSON with comments and trailing commas, with the servers in one section.
 type jsonFormat struct {
 	section string
-	entry   func(Server) any
+	entry   func(Server) jsonEntry
 }
+
+// jsonEntry is a server in the shape that a client wants.
+type jsonEntry interface{ server() Server }
+
+// jsonServers is a section of servers, by name.
+type jsonServers map[string]jsonEntry
 
 // object is a JSON object and its place in the text.
 type object struct {
@@ -83,24 +91,15 @@ func (f jsonFormat) find(text []byte) (Server, bool, error) {
 	value.Standardize()
 	var local localEntry
 	if json.Unmarshal(value.Pack(), &local) == nil && len(local.Command) > 0 {
-		return Server{local.Command[0], local.Command[1:]}, true, nil
+		return local.server(), true, nil
 	}
 	var entry stdioEntry
 	_ = json.Unmarshal(value.Pack(), &entry) // an entry of another shape is not ours
-	return Server{entry.Command, entry.Args}, true, nil
+	return entry.server(), true, nil
 }
 
 func (f jsonFormat) block(s Server) string {
-	return render(map[string]map[string]any{f.section: {entryName: f.entry(s)}}, "", "  ") + "\n"
-}
-
-func render(value any, margin, indent string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(margin, indent)
-	_ = encoder.Encode(value) // texts always encode
-	return strings.TrimSuffix(out.String(), "\n")
+	return textedit.JSON(map[string]jsonServers{f.section: {entryName: f.entry(s)}}, "", "  ") + "\n"
 }
 
 func (f jsonFormat) with(text []byte, s Server) ([]byte, error) {
@@ -114,18 +113,18 @@ func (f jsonFormat) with(text []byte, s Server) ([]byte, error) {
 	case isSection:
 		return o.appended(text, entryName, f.entry(s)), nil
 	}
-	return o.appended(text, f.section, map[string]any{entryName: f.entry(s)}), nil
+	return o.appended(text, f.section, jsonServers{entryName: f.entry(s)}), nil
 }
 
 // appended returns the text with a new last member, after any final comment.
 func (o object) appended(text []byte, name string, value any) []byte {
-	outer, indent := marginAt(text, o.start), "  "
+	outer, indent := textedit.MarginAt(text, o.start), "  "
 	if outer != "" {
 		indent = outer
 	}
 	comma, lastEnd := "", o.start+1
 	if n := len(o.members); n > 0 {
-		if deeper, ok := strings.CutPrefix(marginAt(text, o.members[n-1].Name.StartOffset), outer); ok && deeper != "" {
+		if deeper, ok := strings.CutPrefix(textedit.MarginAt(text, o.members[n-1].Name.StartOffset), outer); ok && deeper != "" {
 			indent = deeper
 		}
 		if lastEnd = o.members[n-1].Value.EndOffset; o.commaAfter(text, n-1) < 0 {
@@ -134,14 +133,14 @@ func (o object) appended(text []byte, name string, value any) []byte {
 	}
 	brace := o.end - 1
 	at := len(bytes.TrimRight(text[:brace], " \t\r\n"))
-	member := "\n" + outer + indent + `"` + name + `": ` + render(value, outer+indent, indent)
+	member := "\n" + outer + indent + `"` + name + `": ` + textedit.JSON(value, outer+indent, indent)
 	if len(o.members) > 0 && comma == "" {
 		member += ","
 	}
 	if !bytes.Contains(text[at:brace], []byte("\n")) {
 		member += "\n" + outer
 	}
-	return slices.Concat(text[:lastEnd], []byte(comma), text[lastEnd:at], withLineEndsOf(text, member), text[at:])
+	return slices.Concat(text[:lastEnd], []byte(comma), text[lastEnd:at], textedit.WithLineEndsOf(text, member), text[at:])
 }
 
 // commaAfter returns the place of the comma that follows a member, or -1.
@@ -171,10 +170,4 @@ func (f jsonFormat) without(text []byte) ([]byte, error) {
 		before = bytes.TrimRight(before, " \t\r\n")
 	}
 	return slices.Concat(before, after), nil
-}
-
-// marginAt returns the indentation of the line that holds the offset.
-func marginAt(text []byte, at int) string {
-	line := text[bytes.LastIndexByte(text[:at], '\n')+1:]
-	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }

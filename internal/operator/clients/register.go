@@ -16,12 +16,10 @@ import (
 
 	"polder/internal/atomicfile"
 	"polder/internal/refusal"
+	"polder/internal/textedit"
 )
 
-const (
-	byteOrderMark   = "\uFEFF"
-	commandPatience = 2 * time.Minute
-)
+const commandPatience = 2 * time.Minute
 
 // format reads and edits one kind of settings file. Edits keep every other byte.
 type format interface {
@@ -157,8 +155,8 @@ func readSettings(file string) (mark, text []byte, err error) {
 		return nil, nil, errors.New("it is not a regular file")
 	}
 	data, err := os.ReadFile(file)
-	if text, marked := bytes.CutPrefix(data, []byte(byteOrderMark)); marked {
-		return []byte(byteOrderMark), text, err
+	if text, marked := bytes.CutPrefix(data, []byte(textedit.ByteOrderMark)); marked {
+		return []byte(textedit.ByteOrderMark), text, err
 	}
 	return nil, data, err
 }
@@ -183,16 +181,5 @@ func writeSettings(file string, data []byte) error {
 	if err := unix.Access(target, unix.W_OK); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(target, data); err != nil {
-		return err
-	}
-	return os.Chmod(target, info.Mode().Perm())
-}
-
-// withLineEndsOf writes addition with the line ends that text has.
-func withLineEndsOf(text []byte, addition string) []byte {
-	if bytes.Contains(text, []byte("\r\n")) {
-		addition = strings.ReplaceAll(addition, "\n", "\r\n")
-	}
-	return []byte(addition)
+	return atomicfile.WriteMode(target, data, info.Mode().Perm())
 }

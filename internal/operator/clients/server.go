@@ -22,24 +22,28 @@ type Server struct {
 // Clients pass on little of their environment, so it has an absolute path, and
 // names the profile unless HOME alone leads to it.
 func Locate(home, profilePath string) (Server, error) {
-	self, _ := os.Executable()
-	beside, _ := exec.LookPath(filepath.Join(filepath.Dir(self), serverProgram))
-	onPath, _ := exec.LookPath(serverProgram)
-	var s Server
-	switch {
-	// A link on PATH outlives the versioned folder that it points into.
-	case filepath.IsAbs(onPath) && (beside == "" || sameFile(onPath, beside)):
-		s.Command = onPath
-	case filepath.IsAbs(beside):
-		s.Command = beside
-	default:
-		return s, refusal.New(refusal.NotConfigured, "%s is neither beside polder nor on PATH", serverProgram).
-			WithFix("Install both programs in one folder.")
-	}
+	program, err := ServerProgram()
+	s := Server{Command: program}
 	if profilePath != filepath.Join(home, ".config", "polder", "profile.json") {
 		s.Args = []string{"--profile", profilePath}
 	}
-	return s, nil
+	return s, err
+}
+
+// ServerProgram returns the absolute path of the polder-mcp that goes with this polder.
+func ServerProgram() (string, error) {
+	self, _ := os.Executable()
+	beside, _ := exec.LookPath(filepath.Join(filepath.Dir(self), serverProgram))
+	onPath, _ := exec.LookPath(serverProgram)
+	switch {
+	// A link on PATH outlives the versioned folder that it points into.
+	case filepath.IsAbs(onPath) && (beside == "" || sameFile(onPath, beside)):
+		return onPath, nil
+	case filepath.IsAbs(beside):
+		return beside, nil
+	}
+	return "", refusal.New(refusal.NotConfigured, "%s is neither beside polder nor on PATH", serverProgram).
+		WithFix("Install both programs in one folder.")
 }
 
 func sameFile(a, b string) bool {

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 
+	"polder/internal/textedit"
+
 	"github.com/BurntSushi/toml"
 )
 
@@ -68,7 +70,7 @@ func appendBlock(text []byte, block string) []byte {
 			block = "\n" + block
 		}
 	}
-	return slices.Concat(text, withLineEndsOf(text, block))
+	return slices.Concat(text, textedit.WithLineEndsOf(text, block))
 }
 
 func (f tomlFormat) without(text []byte) ([]byte, error) {
@@ -98,12 +100,17 @@ func (f tomlFormat) checked(before, after []byte, wanted bool) ([]byte, error) {
 	return after, nil
 }
 
-func otherSettings(text []byte) map[string]any {
-	settings := map[string]any{}
-	_ = toml.Unmarshal(text, &settings) // find has parsed it
-	servers, _ := settings[tomlSection].(map[string]any)
-	if delete(servers, entryName); len(servers) == 0 {
-		delete(settings, tomlSection)
+// tomlTable keeps its values undecoded: they are only compared.
+type tomlTable map[string]toml.Primitive
+
+// otherSettings returns all but our entry, of a text that find has parsed.
+func otherSettings(text []byte) (others struct{ top, servers tomlTable }) {
+	others.top, others.servers = tomlTable{}, tomlTable{}
+	meta, _ := toml.Decode(string(text), &others.top)
+	if section, found := others.top[tomlSection]; found {
+		_ = meta.PrimitiveDecode(section, &others.servers)
 	}
-	return settings
+	delete(others.top, tomlSection)
+	delete(others.servers, entryName)
+	return others
 }

@@ -16,10 +16,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"polder/internal/credential"
+	"polder/internal/operator/clients"
 	"polder/internal/operator/console"
 	"polder/internal/origin"
 	"polder/internal/profile"
 	"polder/internal/refusal"
+	"polder/internal/shell"
 	"polder/internal/vault"
 	"polder/internal/version"
 )
@@ -47,7 +49,10 @@ type stage struct {
 // Run plays the demo, and takes down all that it set up, even if ctx has ended.
 func Run(ctx context.Context, options Options) (err error) {
 	s := &stage{Options: options, shop: newShop()}
-	if err := s.findPrograms(); err != nil {
+	if s.polder, err = os.Executable(); err != nil {
+		return err
+	}
+	if s.server, err = clients.ServerProgram(); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(s.OutDir, 0o700); err != nil {
@@ -86,20 +91,6 @@ func unwritable(err error) error {
 	return refusal.New(refusal.InvalidArguments, "observe.png cannot be saved: %w", err).WithFix("Name a directory where you can write, with --out.")
 }
 
-// findPrograms prefers the server that was installed with this polder.
-func (s *stage) findPrograms() (err error) {
-	if s.polder, err = os.Executable(); err != nil {
-		return err
-	}
-	if s.server, err = exec.LookPath(filepath.Join(filepath.Dir(s.polder), "polder-mcp")); err != nil {
-		s.server, err = exec.LookPath("polder-mcp")
-	}
-	if err != nil {
-		return refusal.New(refusal.NotConfigured, "polder-mcp is neither beside polder nor on the PATH").WithFix("Install Polder's package, or run make build.")
-	}
-	return nil
-}
-
 // operate runs the operator's command on the demo's own profile.
 func (s *stage) operate(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, s.polder, append([]string{"--profile", s.profilePath}, args...)...)
@@ -113,7 +104,7 @@ func (s *stage) operate(ctx context.Context, args ...string) (string, error) {
 	_, complaint, _ := strings.Cut(said, "polder: ")
 	diagnosis, fix, _ := strings.Cut(complaint, "\n")
 	if code, message, isRefusal := strings.Cut(diagnosis, ": "); isRefusal {
-		return "", refusal.New(refusal.Code(code), "%s", message).WithFix("%s", strings.ReplaceAll(fix, "--profile "+s.profilePath+" ", ""))
+		return "", refusal.New(refusal.Code(code), "%s", message).WithFix("%s", strings.ReplaceAll(fix, "--profile "+shell.Quote(s.profilePath)+" ", ""))
 	}
 	return "", fmt.Errorf("polder %s: %w: %s", args[0], err, said)
 }
@@ -162,7 +153,7 @@ func (s *stage) takeDown(dir string) error {
 	}
 	if _, err := os.Stat(s.profilePath); err == nil {
 		if _, err := s.operate(context.Background(), "close"); err != nil {
-			return refusal.From(err).WithCommand("polder --profile %s close", s.profilePath)
+			return refusal.From(err).WithCommand("polder --profile %s close", shell.Quote(s.profilePath))
 		}
 	}
 	return os.RemoveAll(dir)

@@ -12,6 +12,39 @@ import (
 	"polder/internal/atomicfile"
 )
 
+// preference is a setting of the browser, under its dotted name.
+type preference struct {
+	name string
+	// value is a text, a number or a boolean.
+	value any
+}
+
+func preferences(downloads string) []preference {
+	const allow, never = 1, 2
+	return []preference{
+		{"download.default_directory", downloads},
+		{"savefile.default_directory", downloads},
+		{"download.directory_upgrade", true},
+		{"download.prompt_for_download", false},
+		{"profile.default_content_setting_values.automatic_downloads", allow},
+		// The model can neither read nor save what the PDF viewer shows.
+		{"plugins.always_open_pdf_externally", true},
+		// Prefetches get past the fence.
+		{"net.network_prediction_options", never},
+		// Bubbles take the keyboard, and autofill would type what no rule has vetted.
+		{"credentials_enable_service", false},
+		{"credentials_enable_autosignin", false},
+		{"profile.password_manager_leak_detection", false},
+		{"autofill.profile_enabled", false},
+		{"autofill.credit_card_enabled", false},
+		// Signing in to Google would sign the browser in too, and bring a person's saved passwords.
+		{"signin.allowed", false},
+		{"signin.allowed_on_next_startup", false},
+		// Restoring tabs after a crash could repeat what a page was doing.
+		{"profile.exit_type", "Normal"},
+	}
+}
+
 // writePreferences sets what Polder relies on in the browser's Preferences
 // file, and keeps the rest. The browser must not be running.
 func writePreferences(profileDir, downloads string) error {
@@ -23,30 +56,8 @@ func writePreferences(profileDir, downloads string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	const allow, never = 1, 2
-	for name, value := range map[string]any{
-		"download.default_directory":                                 downloads,
-		"savefile.default_directory":                                 downloads,
-		"download.directory_upgrade":                                 true,
-		"download.prompt_for_download":                               false,
-		"profile.default_content_setting_values.automatic_downloads": allow,
-		// The model can neither read nor save what the PDF viewer shows.
-		"plugins.always_open_pdf_externally": true,
-		// Prefetches get past the fence.
-		"net.network_prediction_options": never,
-		// Bubbles take the keyboard, and autofill would type what no rule has vetted.
-		"credentials_enable_service":              false,
-		"credentials_enable_autosignin":           false,
-		"profile.password_manager_leak_detection": false,
-		"autofill.profile_enabled":                false,
-		"autofill.credit_card_enabled":            false,
-		// Signing in to Google would sign the browser in too, and bring a person's saved passwords.
-		"signin.allowed":                 false,
-		"signin.allowed_on_next_startup": false,
-		// Restoring tabs after a crash could repeat what a page was doing.
-		"profile.exit_type": "Normal",
-	} {
-		if document, err = setMember(document, strings.Split(name, "."), value); err != nil {
+	for _, p := range preferences(downloads) {
+		if document, err = setMember(document, strings.Split(p.name, "."), p.value); err != nil {
 			return err
 		}
 	}

@@ -86,9 +86,6 @@ func New(fromBrowser io.Reader, toBrowser io.Writer, log *slog.Logger) *Relay {
 // Ready is closed once the browser has answered.
 func (r *Relay) Ready() <-chan struct{} { return r.ready }
 
-// Done is closed once the browser has closed its pipe.
-func (r *Relay) Done() <-chan struct{} { return r.done }
-
 func (r *Relay) readBrowser(pipe io.Reader) {
 	defer r.shutDown()
 	frames := newFrameReader(pipe, MaxReply)
