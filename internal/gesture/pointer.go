@@ -17,8 +17,12 @@ const (
 	dragSteps = 8
 )
 
-// ErrHalfClicked means that the press reached the element and the release did not.
-var ErrHalfClicked = errors.New("the element moved or was covered between the press and the release")
+// The ways in which a gesture can fail after some of it was sent.
+var (
+	ErrHalfClicked = errors.New("the element moved or was covered between the press and the release")
+	ErrNotDropped  = errors.New("the element was pressed, but its destination changed or went")
+	ErrUnseen      = errors.New("the element did not receive the gesture")
+)
 
 func mouse(kind string, at point) *input.DispatchMouseEventArgs {
 	return input.NewDispatchMouseEventArgs(kind, at[0], at[1])
@@ -73,7 +77,6 @@ func (t *Target) Click(ctx context.Context, right bool, count int) error {
 // press aims and sends pointer events under a guard, until their first one reaches the target.
 func (t *Target) press(ctx context.Context, last string, send func(point) []*devtools.Pending) (delivery, point, error) {
 	tab := t.Document.Tab
-	var missed error = &Blocked{Obstacle: Evasive}
 	for attempt := range attempts {
 		at, err := t.aim(ctx)
 		if _, blocked := errors.AsType[*Blocked](err); blocked && attempt > 0 {
@@ -102,11 +105,8 @@ func (t *Target) press(ctx context.Context, last string, send func(point) []*dev
 			return d, at, ErrUnseen
 		}
 	}
-	return delivery{}, point{}, missed
+	return delivery{}, point{}, &Blocked{Obstacle: Evasive}
 }
-
-// ErrUnseen means that a gesture was sent and the element's document saw nothing of it.
-var ErrUnseen = errors.New("the element did not receive the gesture")
 
 // Drag carries the target onto another element of the same tab.
 func (t *Target) Drag(ctx context.Context, onto *Target) error {
@@ -127,8 +127,11 @@ func (t *Target) Drag(ctx context.Context, onto *Target) error {
 		end = from
 	}
 	released := tab.Call(ctx, "Input.dispatchMouseEvent", mouse("mouseReleased", end).SetButton(input.MouseButtonLeft).SetClickCount(1), nil)
-	if err = errors.Join(err, released); refusedByDialog(err) {
+	switch err = errors.Join(err, released); {
+	case refusedByDialog(err):
 		return nil
+	case errors.Is(err, browser.ErrGone):
+		return ErrNotDropped
 	}
 	return err
 }

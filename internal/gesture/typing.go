@@ -14,6 +14,8 @@ import (
 // that something was typed, and no shortcut matches it.
 var composing = Key{Name: "Process", code: 229}
 
+var backspace = Key{Name: "Backspace", code: keyCodes["Backspace"]}
+
 const (
 	// maxTypedLines is the most that are typed into a text area. The browser lays
 	// it out again for each, so of a longer text only the last character is typed.
@@ -52,7 +54,7 @@ func (t *Target) Type(ctx context.Context, text string) error {
 	var sent []*devtools.Pending
 	switch {
 	case text == "" && t.Control.Value != "":
-		sent = Key{Name: "Backspace", code: keyCodes["Backspace"]}.send(tab)
+		sent = backspace.send(tab)
 	case text != "":
 		sent = []*devtools.Pending{
 			tab.Start("Input.dispatchKeyEvent", composing.event("rawKeyDown")),
@@ -78,7 +80,7 @@ func (t *Target) replaceCode(ctx context.Context, text string) error {
 		return err
 	}
 	if text == "" {
-		if err := t.Press(ctx, Key{Name: "Backspace", code: keyCodes["Backspace"]}); err != nil {
+		if err := t.Press(ctx, backspace); err != nil {
 			return err
 		}
 	}
@@ -90,7 +92,7 @@ func (t *Target) TypeKeys(ctx context.Context, text string) error {
 	if err := t.Document.Call(ctx, nil, "beginTyping", t.judged(), ""); err != nil {
 		return err
 	}
-	err := t.Press(ctx, Key{Name: "Backspace", code: keyCodes["Backspace"]})
+	err := t.Press(ctx, backspace)
 	for _, character := range text {
 		if key, unknown := ParseKey(string(character)); err == nil && unknown == nil {
 			err = t.Press(ctx, key)
@@ -111,23 +113,24 @@ func (t *Target) Finish(ctx context.Context) (suggests bool, err error) {
 	return suggests, err
 }
 
-// TypeSecret types inside the field's own document, in one task. Input events
-// go to whichever frame has the focus, and another origin's frame can take it.
-func (t *Target) TypeSecret(ctx context.Context, secret string, password bool) (accepted bool, err error) {
-	err = t.Document.Call(ctx, &accepted, "typeSecret", t.Control.Node, secret, password)
+// setValue runs a page script that gives a control a value. A page that answers with a dialog has taken it.
+func (t *Target) setValue(ctx context.Context, script string, args ...any) (accepted bool, err error) {
+	err = t.Document.Call(ctx, &accepted, script, args...)
 	if refusedByDialog(err) {
 		return true, nil
 	}
 	return accepted, err
 }
 
+// TypeSecret types inside the field's own document, in one task. Input events
+// go to whichever frame has the focus, and another origin's frame can take it.
+func (t *Target) TypeSecret(ctx context.Context, secret string, password bool) (accepted bool, err error) {
+	return t.setValue(ctx, "typeSecret", t.Control.Node, secret, password)
+}
+
 // Pick sets a date, time, range or colour. It returns false, with nothing changed, for a value that is not one.
 func (t *Target) Pick(ctx context.Context, text string) (accepted bool, err error) {
-	err = t.Document.Call(ctx, &accepted, "setPicked", t.Control.Node, text)
-	if refusedByDialog(err) {
-		return true, nil
-	}
-	return accepted, err
+	return t.setValue(ctx, "setPicked", t.Control.Node, text)
 }
 
 // Option is the outcome of a search in a list.
@@ -153,9 +156,5 @@ func (t *Target) SearchField(ctx context.Context) (node int, err error) {
 
 // Choose picks an option of a native list; in a multiple one, it toggles it.
 func (t *Target) Choose(ctx context.Context, option Option) (accepted bool, err error) {
-	err = t.Document.Call(ctx, &accepted, "chooseOption", t.judged(), option.Node)
-	if refusedByDialog(err) {
-		return true, nil
-	}
-	return accepted, err
+	return t.setValue(ctx, "chooseOption", t.judged(), option.Node)
 }

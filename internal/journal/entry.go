@@ -22,8 +22,13 @@ const Version = 1
 // PhaseIntent marks the line that is synced before a locked gesture.
 const PhaseIntent = "intent"
 
-// OK is the Outcome of a call that was not refused.
-const OK = "ok"
+// The outcomes that are no error code.
+const (
+	// OK is that of a call that was not refused.
+	OK = "ok"
+	// Cancelled is that of a call that its client gave up before it acted.
+	Cancelled = "cancelled"
+)
 
 // Bounds on a line. Longer texts and lists are cut, and end in an ellipsis.
 const (
@@ -53,7 +58,7 @@ type Entry struct {
 	Reasons    []string `json:"reasons,omitempty"`
 	Channel    string   `json:"channel,omitempty"`
 	Answer     string   `json:"answer,omitempty"`
-	// Outcome is OK or an error code.
+	// Outcome is OK, Cancelled or an error code.
 	Outcome string   `json:"outcome,omitempty"`
 	Notices []string `json:"notices,omitempty"`
 	// Evidence holds paths relative to the evidence directory.

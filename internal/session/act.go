@@ -28,7 +28,7 @@ func (c *call) act(p plan) error {
 // question, which comes before any of them. It returns an outcome for each, or
 // else the error that stopped them all.
 func (c *call) actAll(plans []plan) ([]error, error) {
-	first, approved, err := c.clear(plans)
+	first, approved, err := c.authorise(plans)
 	if err != nil {
 		return nil, err
 	}
@@ -85,9 +85,9 @@ func (c *call) prepare(p plan) (*step, error) {
 	return s, c.judge(s)
 }
 
-// clear runs every check that comes before a gesture. It returns the first
+// authorise runs every check that comes before a gesture. It returns the first
 // step, if that still holds as planned, and the step that the operator approved.
-func (c *call) clear(plans []plan) (first, approved *step, err error) {
+func (c *call) authorise(plans []plan) (first, approved *step, err error) {
 	if err := c.pace(); err != nil {
 		return nil, nil, err
 	}
@@ -119,7 +119,7 @@ func (c *call) clear(plans []plan) (first, approved *step, err error) {
 			return nil, nil, invalid("%s and %s each need the operator's approval, so nothing was done", approved.name(), s.name()).
 				WithFix("Fill them in separate calls.")
 		}
-		if !s.passive || s.isLocked() {
+		if s.isChange() {
 			if err := c.allowAction(); err != nil {
 				return nil, nil, err
 			}
@@ -130,7 +130,7 @@ func (c *call) clear(plans []plan) (first, approved *step, err error) {
 		if err := c.reloadRules(); err != nil {
 			return nil, nil, err
 		}
-		return c.clear(plans)
+		return c.authorise(plans)
 	}
 	if approved == nil {
 		if c.questions[c.gestureSlot()] != nil {
@@ -162,6 +162,7 @@ func (c *call) clear(plans []plan) (first, approved *step, err error) {
 	return nil, approved, nil
 }
 
+// weightOf ranks the questions of one call: the heaviest is asked, and must cover the others.
 func weightOf(s *step) int {
 	if s == nil || s.question == nil {
 		return 0
@@ -219,7 +220,7 @@ func (c *call) perform(ctx context.Context, s *step, isFirst bool) (reached bool
 	}
 	s.since = c.tab.BeginGesture(s.isLocked())
 	err = s.do(ctx)
-	if _, blocked := errors.AsType[*gesture.Blocked](err); blocked || errors.Is(err, browser.ErrGone) {
+	if reachedNothing(err) {
 		c.tab.BeginGesture(false)
 		return false, c.explainGesture(s, err)
 	}
@@ -233,13 +234,20 @@ func (c *call) perform(ctx context.Context, s *step, isFirst bool) (reached bool
 	return true, c.explainGesture(s, err)
 }
 
+// reachedNothing reports whether a gesture ended before any of it got to the page.
+func reachedNothing(err error) bool {
+	_, blocked := errors.AsType[*gesture.Blocked](err)
+	return blocked || errors.Is(err, browser.ErrGone)
+}
+
 // begin does the bookkeeping of a gesture that is about to be made.
 func (c *call) begin(s *step, isFirst bool) error {
 	if isFirst {
 		c.usage.lastAction = time.Now()
-		if !s.passive || s.isLocked() {
-			c.usage.actions.used++
-		}
+	}
+	if s.isChange() && !c.counted {
+		c.counted = true
+		c.usage.actions.used++
 	}
 	if c.tab == nil {
 		opened, err := c.browser.OpenTab(c.ctx)

@@ -30,8 +30,7 @@ func (c *call) judge(s *step) error {
 	if err := c.consultGate(s); err != nil {
 		return err
 	}
-	changes := !s.passive || s.isLocked()
-	if changes {
+	if s.isChange() {
 		if err := c.checkChangeable(s.site); err != nil {
 			return err
 		}
@@ -47,19 +46,27 @@ func (c *call) judge(s *step) error {
 		}
 	}
 	// A dialog has no mark for submit_final, and accepting one always asks.
-	if s.verdict.Final && c.profile.FinalActions == profile.Separate && c.request.Tool != submitFinalTool && s.action.Gesture != gate.AcceptDialog {
-		return refusal.New(refusal.FinalActionRequired, "this would send, publish, pay or delete, so it was not done").
-			WithFix("Call submit_final on the button or link that does it, with a summary. If there is none, call hand_over.")
+	if err := c.checkFinal(s.verdict); err != nil && s.action.Gesture != gate.AcceptDialog {
+		return err
 	}
 	switch {
 	case s.isLocked():
 		s.question = c.questionOn(s, confirm.LockedAction)
 	case s.foreignForm != "":
 		s.question = c.questionOn(s, confirm.ForeignForm)
-	case changes && (c.asksEachChange(s.site) || c.tab != nil && c.asksEachChange(c.tab.State().Origin)):
+	case s.isChange() && (c.asksEachChange(s.site) || c.tab != nil && c.asksEachChange(c.tab.State().Origin)):
 		s.question = c.questionOn(s, confirm.EachChange)
 	}
 	return nil
+}
+
+// checkFinal refuses a final action that the profile keeps for submit_final.
+func (c *call) checkFinal(verdict gate.Verdict) error {
+	if !verdict.Final || c.profile.FinalActions != profile.Separate || c.request.Tool == submitFinalTool {
+		return nil
+	}
+	return refusal.New(refusal.FinalActionRequired, "this would send, publish, pay or delete, so it was not done").
+		WithFix("Call submit_final on the button or link that does it, with a summary. If there is none, call hand_over.")
 }
 
 // consultGate sets a step's verdict, and asks the page for more where that could alter it.

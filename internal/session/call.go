@@ -46,6 +46,8 @@ type call struct {
 	answers int
 	// acted is true once something may have reached a page.
 	acted bool
+	// counted is true once the call has used its one action of the session's limit.
+	counted bool
 	// actedIn is the document of the last gesture, if it had one.
 	actedIn *browser.Document
 	// expectsNoChange is true if a view that stays as it was is no news.
@@ -136,7 +138,9 @@ func (c *call) tidy() error {
 	if c.browser == nil || c.journal == nil {
 		return nil
 	}
-	c.reportNotices()
+	if !c.isFull() {
+		c.reportNotices()
+	}
 	if c.tab != nil {
 		c.describeTab()
 		c.tab.Release()
@@ -173,7 +177,9 @@ func (c *call) record(entry journal.Entry) error {
 	for i, notice := range entry.Notices {
 		entry.Notices[i] = c.exit.Line(notice, longest)
 	}
-	entry.Name, entry.Intent = c.exit.Line(entry.Name, longest), c.exit.Line(entry.Intent, longest)
+	for _, text := range []*string{&entry.Origin, &entry.Role, &entry.Name, &entry.Intent} {
+		*text = c.exit.Line(*text, longest)
+	}
 	if entry.Address != "" {
 		entry.Address = c.exit.Line(c.reader.Secrets.Address(entry.Address), longest)
 	}
@@ -191,7 +197,7 @@ func (c *call) closeJournal() {
 	case c.reply.Refusal == nil:
 		entry.Outcome = journal.OK
 	case c.client.Err() != nil && !c.acted:
-		entry.Outcome = "cancelled"
+		entry.Outcome = journal.Cancelled
 	default:
 		entry.Outcome = string(c.reply.Refusal.Code)
 	}

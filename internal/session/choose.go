@@ -97,6 +97,9 @@ func (c *call) chooseInPage(ctx context.Context, list *step, option gesture.Opti
 	if verdict.Category != gate.Unlocked && (verdict.Category != list.verdict.Category || !strings.EqualFold(option.Label, list.action.Choice)) {
 		return unsupported(list, "is open, but that option needs the operator's approval under its own name").WithFix("Click the option's mark.")
 	}
+	if err := c.checkFinal(verdict); err != nil {
+		return err
+	}
 	chosen.target.Strict = verdict.Category != gate.Unlocked
 	return chosen.target.Click(ctx, false, 1)
 }

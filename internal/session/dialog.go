@@ -17,14 +17,19 @@ func (t *tab) siteOf(dialog *browser.Dialog) origin.Origin {
 	return dialog.Origin
 }
 
-func (c *call) describeDialog(dialog *browser.Dialog) {
+// describeDialog tells once of the tab's open dialog, if it has one.
+func (c *call) describeDialog() {
+	dialog := c.tab.State().Dialog
+	if dialog == nil || c.reply.Server.DialogOpen {
+		return
+	}
 	c.reply.Server.DialogOpen = true
 	if dialog.Type == "beforeunload" {
 		c.notify("the page asks whether to leave it and lose unsaved changes: answer with handle_dialog")
 		return
 	}
 	c.notify("a dialog (%s) is open: answer it with handle_dialog", dialog.Type)
-	if !c.browser.Access(c.tab.siteOf(dialog)).Readable() {
+	if c.isFull() || !c.browser.Access(c.tab.siteOf(dialog)).Readable() {
 		return
 	}
 	message := c.tab.veil.screen(c.reader.Clean(dialog.Message))

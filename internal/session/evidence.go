@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"polder/internal/atomicfile"
 	"polder/internal/refusal"
-	"polder/internal/vault"
 	"polder/internal/view"
 )
 
@@ -83,7 +83,7 @@ func (c *call) writeEvidence(name string, content []byte) error {
 	}
 	path := filepath.Join(c.evidenceDir, name)
 	if err == nil {
-		err = vault.WriteFile(filepath.Join(c.vault.Evidence(), path), content)
+		err = atomicfile.Write(filepath.Join(c.vault.Evidence(), path), content)
 	}
 	if err != nil {
 		return refusal.New(refusal.JournalUnavailable, "the evidence cannot be saved, so nothing was done: %w", err).

@@ -19,7 +19,7 @@ import (
 )
 
 func (c *call) fill() error {
-	if err := c.args.check(); err != nil {
+	if err := c.args.checkOneSource(); err != nil {
 		return err
 	}
 	c.done("filled [%d]", c.args.Mark)
@@ -30,7 +30,7 @@ func (c *call) fill() error {
 func (c *call) fillForm() error {
 	var plans []plan
 	for _, field := range c.args.Fields {
-		if err := field.check(); err != nil {
+		if err := field.checkOneSource(); err != nil {
 			return err
 		}
 		plans = append(plans, c.filling(field))
@@ -56,7 +56,7 @@ func (c *call) fillForm() error {
 	return refusal.New(failures[0].Code, "%d of %s could not be filled", len(failures), count(len(plans), "field", "fields"))
 }
 
-func (f Field) check() error {
+func (f Field) checkOneSource() error {
 	if (f.Text == nil) == (f.CredentialRef == nil) {
 		return invalid("[%d] needs either text or credential_ref, so nothing was typed", f.Mark).WithFix("Give exactly one of them; an empty text clears a field.")
 	}
@@ -127,7 +127,7 @@ func (c *call) typeText(ctx context.Context, s *step, text string) error {
 	}
 	held, known, err := readBack(ctx, s)
 	if known && !s.isLocked() && !resembles(held.Value, text) && !s.target.Multiline && len(text) <= maxKeyedText {
-		if err := s.target.TypeKeys(ctx, text); err != nil && !errors.Is(err, browser.ErrGone) && !isBlocked(err) {
+		if err := s.target.TypeKeys(ctx, text); err != nil && !reachedNothing(err) {
 			return err
 		}
 		held, known, err = readBack(ctx, s)
@@ -149,11 +149,6 @@ func (c *call) typeText(ctx context.Context, s *step, text string) error {
 		c.notify("%s suggests options, and none is chosen: if it needs one, click it or use select_option", s.name())
 	}
 	return err
-}
-
-func isBlocked(err error) bool {
-	_, blocked := errors.AsType[*gesture.Blocked](err)
-	return blocked
 }
 
 // resembles reports whether a field holds a text, as it is or as a mask would write it.

@@ -111,6 +111,10 @@ func (c *call) showFrom(p *paging, from int) {
 		slices.ContainsFunc(p.lines[next:], func(line view.Line) bool { return len(line.Controls()) > 0 })
 }
 
+// isFull reports whether the result was cut. Adding much to it would push out
+// lines that its cursor has passed, so that is left to the next call.
+func (c *call) isFull() bool { return c.reply.Server.NextCursor != "" }
+
 // resume continues the result that the call's cursor points into.
 func (c *call) resume() error {
 	var serial, from int
@@ -132,6 +136,7 @@ func (c *call) resume() error {
 		}
 	}
 	c.done("continued")
+	c.describeDialog() // before the lines take the room
 	c.showFrom(p, from-p.passed)
 	return nil
 }

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"polder/internal/atomicfile"
 	"polder/internal/origin"
 	"polder/internal/profile"
-	"polder/internal/vault"
 )
 
 const (
@@ -60,7 +60,7 @@ func (c *call) watchRules() {
 	if maps.Equal(before, now) {
 		return
 	}
-	if vault.WriteFile(record, []byte(strings.Join(rulesOf(c.profile), "\n"))) != nil {
+	if atomicfile.Write(record, []byte(strings.Join(rulesOf(c.profile), "\n"))) != nil {
 		c.unjournaled = append(c.unjournaled, "the rules could not be recorded for the next server")
 	}
 	if before == nil {

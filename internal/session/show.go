@@ -101,6 +101,16 @@ func (c *call) changes(reading *perceive.Reading) (lines []view.Line, changed bo
 	return change.Lines, moved || !change.IsEmpty()
 }
 
+// including adds to a list of changes the wanted lines that it does not show yet.
+func including(changes, wanted []view.Line) []view.Line {
+	for _, line := range wanted {
+		if !slices.ContainsFunc(changes, func(shown view.Line) bool { return shown.Sign != "-" && shown.Words() == line.Words() }) {
+			changes = append(changes, line)
+		}
+	}
+	return changes
+}
+
 // report tells what a gesture led to. The gesture was made, so nothing here refuses the call.
 func (c *call) report(after browser.Aftermath, succeeded bool) {
 	c.reply.Server.Standing = string(after.Standing)
@@ -131,12 +141,7 @@ func (c *call) report(after browser.Aftermath, succeeded bool) {
 		// What scrolled into view is not what the gesture was for.
 		c.tab.unsettled = true
 	}
-	rejected := c.rejectedFields(after, reading)
-	for _, line := range rejected {
-		if !slices.ContainsFunc(lines, func(shown view.Line) bool { return shown.Sign != "-" && shown.Words() == line.Words() }) {
-			lines = append(lines, line)
-		}
-	}
+	lines = including(lines, c.rejectedFields(after, reading))
 	if !changed && !noticed && !state.ChoosingFile && len(after.Invalid) == 0 && succeeded && !c.expectsNoChange {
 		c.tab.unsettled = true
 		if after.Mutated {

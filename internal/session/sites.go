@@ -1,6 +1,7 @@
 package session
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -64,11 +65,14 @@ func (c *call) notAdmitted(site origin.Origin, consequence string) *refusal.Erro
 	case access == origin.Ask && !slices.Contains(c.discovery.refused, site):
 		return refusal.New(refusal.OriginNotAllowed, "%s is not admitted yet, %s", site, consequence).WithFix("Navigating to it asks the operator.")
 	case c.profile.OriginPolicy == origin.Open && (site.IsLocal() || c.browser.ServedLocally(site)):
-		return refusal.New(refusal.OriginNotAllowed, "%s is at a local address, which the open policy does not admit, %s", site, consequence).
-			WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
+		return c.leaveToOperator(site, refusal.New(refusal.OriginNotAllowed, "%s is at a local address, which the open policy does not admit, %s", site, consequence))
 	}
-	return refusal.New(refusal.OriginNotAllowed, "%s is not admitted, %s", site, consequence).
-		WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
+	return c.leaveToOperator(site, refusal.New(refusal.OriginNotAllowed, "%s is not admitted, %s", site, consequence))
+}
+
+// leaveToOperator completes a refusal with the command that admits a site.
+func (c *call) leaveToOperator(site origin.Origin, refused *refusal.Error) *refusal.Error {
+	return refused.WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
 }
 
 func (c *call) allowCommand(sites ...origin.Origin) string {
@@ -76,7 +80,7 @@ func (c *call) allowCommand(sites ...origin.Origin) string {
 	for _, site := range sites {
 		command += " " + shell.Quote(site.String())
 	}
-	if c.options.Name != "" {
+	if c.isHosted() {
 		command += " --session " + c.options.Name
 	}
 	return command
@@ -88,20 +92,15 @@ func (c *call) discover(site origin.Origin) error {
 	c.entry.Origin = site.String()
 	facts := confirm.Question{Kind: confirm.NewSite, Origin: site.String()}
 	if open := c.questions[siteSlot]; open == nil || open.key != site.String() {
-		if open != nil && open.hasEnded() {
-			// The operator answered after the model had moved on, and is not asked twice.
-			if err := c.grantSite(open); err != nil {
-				return err
-			}
+		if err := c.closeSiteQuestion(); err != nil {
+			return err
 		}
-		c.retire(siteSlot)
 		d.asked = slices.DeleteFunc(d.asked, func(at time.Time) bool { return time.Since(at) > time.Hour })
 		switch {
 		case slices.Contains(d.refused, site):
 			return c.notAdmitted(site, "and the operator has refused it")
 		case len(d.asked) >= siteQuestionsPerHour:
-			return c.notAdmitted(site, "and the operator was asked about enough sites for an hour").
-				WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
+			return c.leaveToOperator(site, c.notAdmitted(site, "and the operator was asked about enough sites for an hour"))
 		}
 		d.asked = append(d.asked, time.Now())
 		c.pose(siteSlot, site.String(), facts)
@@ -116,13 +115,28 @@ func (c *call) discover(site origin.Origin) error {
 		return c.grantSite(q)
 	case confirm.Unavailable:
 		d.asked = d.asked[:max(0, len(d.asked)-1)]
-		return refusal.New(refusal.OriginNotAllowed, "%s is not admitted, and the operator cannot be asked about it", site).
-			WithFix("Only the operator can admit a site.").WithCommand("%s", c.allowCommand(site))
+		return c.leaveToOperator(site, refusal.New(refusal.OriginNotAllowed, "%s is not admitted, and the operator cannot be asked about it", site))
 	}
 	return c.notAdmitted(site, "and the operator did not admit it")
 }
 
-// grantSite applies the answer to a question about a site, if it was a yes.
+// closeSiteQuestion makes room for a question about another site. A yes that
+// came after the model had moved on still counts, so the operator is not asked twice.
+func (c *call) closeSiteQuestion() error {
+	q := c.questions[siteSlot]
+	if q == nil || !q.hasEnded() || (q.answer.Outcome != confirm.Approved && q.answer.Outcome != confirm.Always) {
+		c.retire(siteSlot)
+		return nil
+	}
+	if err := c.grantSite(q); err != nil {
+		return err
+	}
+	c.unjournaled = append(c.unjournaled, fmt.Sprintf("an earlier question admitted %s: %s", q.facts.Origin, q.answer.Outcome))
+	c.spend(siteSlot)
+	return nil
+}
+
+// grantSite applies the operator's yes to a question about a site.
 func (c *call) grantSite(q *question) error {
 	site, err := origin.Parse(q.facts.Origin)
 	switch {

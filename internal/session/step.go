@@ -55,6 +55,9 @@ type plan func() (*step, error)
 
 func (s *step) isLocked() bool { return s.verdict.Category != gate.Unlocked }
 
+// isChange reports whether the step can alter what a site holds.
+func (s *step) isChange() bool { return !s.passive || s.isLocked() }
+
 func (s *step) document() *browser.Document {
 	if s.target == nil {
 		return nil
@@ -187,6 +190,9 @@ func (c *call) explainGesture(s *step, err error) error {
 		return stale(s.name(), "changed in the instant of the gesture")
 	case errors.Is(err, gesture.ErrHalfClicked):
 		return refusal.New(refusal.ElementObscured, "%s was pressed, but moved or was covered before the release", s.name()).
+			WithFix("The page may have acted on the press: look before you try again.")
+	case errors.Is(err, gesture.ErrNotDropped):
+		return refusal.New(refusal.ElementStale, "%s was pressed, but its destination changed or went, so it was released where it was", s.name()).
 			WithFix("The page may have acted on the press: look before you try again.")
 	case errors.Is(err, gesture.ErrUnseen):
 		return refusal.New(refusal.ElementObscured, "the gesture was sent, but %s did not receive it", s.name()).WithFix("Look before you try again.")

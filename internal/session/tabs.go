@@ -113,9 +113,7 @@ func (c *call) describeTab() {
 	if c.options.Format == reply.JSON {
 		server.SnapshotID = c.tab.snapshot
 	}
-	if state.Dialog != nil {
-		c.describeDialog(state.Dialog)
-	}
+	c.describeDialog()
 }
 
 // forgetGone drops what is kept about tabs and documents that no longer exist.
@@ -166,7 +164,7 @@ func (c *call) listTabs() error {
 		add(listing.Tab == nil, "left by a server that has ended: it can only be closed")
 		if listing.Tab != nil {
 			state, readable := listing.Tab.State(), c.browser.Access(listing.Origin).Readable()
-			add(current.Tab == listing.Tab, "current")
+			add(current != nil && current.Tab == listing.Tab, "current")
 			add(listing.Tab.Opener != nil, "popup")
 			add(state.HandedOver, "handed over")
 			if state.HandedOver {

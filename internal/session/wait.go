@@ -51,11 +51,7 @@ func (c *call) wait() error {
 	c.done("waited %.1f s", time.Since(began).Seconds())
 	c.tab.unsettled = false
 	lines, _ := c.changes(reading)
-	for _, line := range found {
-		if !slices.ContainsFunc(lines, func(shown view.Line) bool { return shown.Sign != "-" && shown.Words() == line.Words() }) {
-			lines = append(lines, line)
-		}
-	}
+	lines = including(lines, found)
 	c.show(reading, lines)
 	return err
 }

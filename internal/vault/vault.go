@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"polder/internal/atomicfile"
 	"polder/internal/refusal"
 )
 
@@ -34,11 +33,25 @@ func Open(secretsDir string) (*Vault, error) {
 		return nil, err
 	}
 	v := At(secretsDir)
-	err := ensure(v.root, v.Credentials(), v.BrowserProfile(), v.Journal(), v.Evidence(), v.Downloads(), v.Uploads(), v.Run())
-	if err != nil {
+	if err := v.makeDirs(); err != nil {
 		return nil, err
 	}
 	return v, nil
+}
+
+// makeDirs verifies again before it makes the root, which is also missing if the
+// vault has just closed. All would then be written on the bare mount point.
+func (v *Vault) makeDirs() error {
+	info, err := os.Lstat(v.root)
+	if err != nil {
+		if err := Verify(v.secretsDir); err != nil {
+			return err
+		}
+	}
+	if err := ensureAsFound(v.root, info, err); err != nil {
+		return err
+	}
+	return ensure(v.Credentials(), v.BrowserProfile(), v.Journal(), v.Evidence(), v.Downloads(), v.Uploads(), v.Run())
 }
 
 // At names the directories of a vault without checking or making anything, for
@@ -104,9 +117,6 @@ func (v *Vault) Sessions() string { return filepath.Join(v.root, "sessions") }
 // Contains reports whether path, with its links followed, is in the vault.
 func (v *Vault) Contains(path string) bool { return Within(v.secretsDir, path) }
 
-// WriteFile replaces a file atomically, in mode 600.
-func WriteFile(path string, data []byte) error { return atomicfile.Write(path, data) }
-
 // Within reports whether path is dir or is under it, once links are followed.
 // Neither needs to exist.
 func Within(dir, path string) bool { return under(Resolve(dir), Resolve(path)) }
@@ -145,22 +155,30 @@ func resolve(path string, budget int) string {
 func ensure(dirs ...string) error {
 	for _, dir := range dirs {
 		info, err := os.Lstat(dir)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			if err = os.Mkdir(dir, 0o700); errors.Is(err, fs.ErrExist) {
-				err = nil
-			}
-		case err != nil:
-		case !info.IsDir():
-			return refusal.New(refusal.VolumePathRefused, "%s is a link or a file, which could lead out of the vault", dir).
-				WithFix("Move it away, and Polder will make a directory in its place.")
-		case info.Mode().Perm()&0o077 != 0:
-			err = os.Chmod(dir, 0o700)
+		if err := ensureAsFound(dir, info, err); err != nil {
+			return err
 		}
-		if err != nil {
-			return refusal.New(refusal.VolumePathRefused, "cannot prepare the vault: %w", err).
-				WithFix("Check that the vault is writable and that its disk has room.").WithCommand("polder check")
+	}
+	return nil
+}
+
+// ensureAsFound is ensure for one directory, given the result of its Lstat.
+func ensureAsFound(dir string, info fs.FileInfo, err error) error {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if err = os.Mkdir(dir, 0o700); errors.Is(err, fs.ErrExist) {
+			err = nil
 		}
+	case err != nil:
+	case !info.IsDir():
+		return refusal.New(refusal.VolumePathRefused, "%s is a link or a file, which could lead out of the vault", dir).
+			WithFix("Move it away, and Polder will make a directory in its place.")
+	case info.Mode().Perm()&0o077 != 0:
+		err = os.Chmod(dir, 0o700)
+	}
+	if err != nil {
+		return refusal.New(refusal.VolumePathRefused, "cannot prepare the vault: %w", err).
+			WithFix("Check that the vault is writable and that its disk has room.").WithCommand("polder check")
 	}
 	return nil
 }

@@ -34,9 +34,12 @@ func TestOnlyAPrivateGocryptfsMountIsAVault(t *testing.T) {
 
 func TestAPlainDirectoryIsLeftUntouched(t *testing.T) {
 	dir := t.TempDir()
-	_, err := Open(dir)
-	if entries, _ := os.ReadDir(dir); !refusal.Is(err, refusal.EncryptedDirClosed) || len(entries) > 0 {
-		t.Errorf("got %v, and %v was made", err, entries)
+	_, opening := Open(dir)
+	// The second stands for a vault that closes just after it was verified.
+	for _, err := range []error{opening, At(dir).makeDirs()} {
+		if entries, _ := os.ReadDir(dir); !refusal.Is(err, refusal.EncryptedDirClosed) || len(entries) > 0 {
+			t.Errorf("got %v, and %v was made", err, entries)
+		}
 	}
 }
 

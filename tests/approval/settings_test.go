@@ -72,7 +72,8 @@ func TestConfirmEachChange(t *testing.T) {
 func TestSeparateFinalActions(t *testing.T) {
 	inTurn(t)
 	v := start(t, setup{rules: func(_ *visit, p *profile.Profile) { p.FinalActions = profile.Separate }})
-	page := v.open(contact + confirming("Delete", "Delete it?") + `<a href="/r/7/x">Delete report</a>`)
+	page := v.open(contact + confirming("Delete", "Delete it?") + `<a href="/r/7/x">Delete report</a>
+		<form method=post action=/status><div role=listbox aria-label=Stage><button role=option>Live</button></div></form>`)
 	for _, call := range []struct {
 		tool string
 		args rig.Args
@@ -84,6 +85,7 @@ func TestSeparateFinalActions(t *testing.T) {
 		{"press_key", rig.Args{"mark": "Continue", "key": "Space"}},
 		{"press_key", rig.Args{"mark": "Sort", "key": "Control+Enter"}},
 		{"drag", rig.Args{"mark": "Publish", "to_mark": "Publish"}},
+		{"select_option", rig.Args{"mark": "Stage", "option": "Live"}},
 		{"navigate", rig.Args{"url": v.shop + "/r/7/x"}},
 	} {
 		v.Refused(refusal.FinalActionRequired, call.tool, marked(page, call.args))

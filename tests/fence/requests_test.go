@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -249,4 +250,24 @@ func TestNothingIsLoadedAheadOfTime(t *testing.T) {
 func onLocalhost(s *scene, p *profile.Profile) {
 	s.shop = s.home.Site("localhost")
 	p.AllowedOrigins = rig.Patterns(s.t, s.shop, s.partner)
+}
+
+func TestANoticeThatComesDuringAReadingCostsItNoLine(t *testing.T) {
+	s := newScene(t, profile.FenceOff)
+	// Results in text are filled more tightly than those in JSON.
+	s.Model = rig.Connect(t, machine.Command("polder-mcp", "--profile", s.profile), nil)
+	s.visit(strings.Repeat("<p>A line;", 1500) + running(`let n = 0;
+		setInterval(() => fetch("http://" + ("a".repeat(60) + ".").repeat(3) + "x" + n++ + ".denied.test/").catch(() => {}), 20)`))
+	cursor := regexp.MustCompile(`cursor "(.*)"`)
+	lines := 0
+	for args := (rig.Args{}); args != nil; {
+		text := s.Do("read_text", args).Text
+		lines, args = lines+strings.Count(text, "A line;"), nil
+		if more := cursor.FindStringSubmatch(text); more != nil {
+			args = rig.Args{"cursor": more[1]}
+		}
+	}
+	if lines != 1500 {
+		t.Errorf("the pages hold %d lines of 1500", lines)
+	}
 }

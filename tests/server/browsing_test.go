@@ -129,18 +129,20 @@ func TestLimitsHoldWhenNobodyCanBeAsked(t *testing.T) {
 		p.Limits = profile.Limits{MinActionDelayMS: 600, MaxActionsPerSession: 3, MaxPagesPerSession: 2}
 	})
 	s.show(`<p>One`)
-	mark := s.show(`<button onclick="report('pressed')">Greet</button>`).Mark("Greet")
+	page := s.show(`<button onclick="report('pressed')">Greet</button><input type=checkbox checked aria-label=Agreed><input aria-label=Note>`)
+	mark := page.Mark("Greet")
 	s.Refused(refusal.LimitReached, "navigate", rig.Args{"url": s.site + "/third"})
 	began := time.Now()
-	for range 3 {
-		s.Click(mark)
-	}
+	s.Click(mark)
+	// A form is one action, even if its first field needs no change.
+	s.Do("fill_form", rig.Args{"fields": []rig.Args{{"mark": page.Mark("Agreed"), "text": "true"}, {"mark": page.Mark("Note"), "text": "Hello"}}})
+	s.Click(mark)
 	if took := time.Since(began); took < 1200*time.Millisecond {
 		t.Errorf("three actions took %v", took)
 	}
 	s.Refused(refusal.LimitReached, "click", rig.Args{"mark": mark})
 	s.Look().Says("Greet")
-	if len(s.web.Reports()) != 3 || len(s.web.Requests("/third")) != 0 {
+	if len(s.web.Reports()) != 2 || len(s.web.Requests("/third")) != 0 {
 		t.Errorf("the site received %v", s.web.Requests(""))
 	}
 }

@@ -109,7 +109,7 @@ func toneOf(r journal.Record) tone {
 	switch {
 	case r.Outcome == journal.OK:
 		return done
-	case r.Outcome == "", r.Outcome == "cancelled", isPending(r):
+	case r.Outcome == "", r.Outcome == journal.Cancelled, isPending(r):
 		return waiting
 	}
 	return refused
