@@ -47,15 +47,15 @@ type settings struct {
 func flagsFor(s *settings) *pflag.FlagSet {
 	flags := pflag.NewFlagSet("polder-mcp", pflag.ContinueOnError)
 	flags.SortFlags = false
-	flags.StringVar(&s.profile, "profile", "", "read the profile from `FILE`")
+	flags.StringVar(&s.profile, "profile", "", "use the profile in `FILE`")
 	flags.StringVar(&s.format, "format", string(reply.Text), "write results in `FORMAT`: text for models, json for scripts")
 	flags.StringVar(&s.http.Address, "http", "", "serve streamable HTTP at /mcp on `ADDR`, such as 127.0.0.1:7653")
 	flags.StringVar(&s.http.CertFile, "tls-cert", "", "serve HTTPS with the certificate chain in `FILE`")
 	flags.StringVar(&s.http.KeyFile, "tls-key", "", "read that certificate's key from `FILE`")
 	flags.BoolVar(&s.http.BehindProxy, "behind-proxy", false, "allow plain HTTP beyond loopback, for a proxy that adds TLS")
 	flags.StringSliceVar(&s.http.Hosts, "allow-host", nil, "also answer to the host `NAME`; may be repeated")
-	flags.BoolVarP(&s.help, "help", "h", false, "print this help")
-	flags.BoolVar(&s.version, "version", false, "print the version")
+	flags.BoolVarP(&s.help, "help", "h", false, "show this help")
+	flags.BoolVar(&s.version, "version", false, "show the version")
 	return flags
 }
 
@@ -97,7 +97,8 @@ func main() {
 		fmt.Fprintf(os.Stderr, "polder-mcp: %v\nSee polder-mcp --help.\n", err)
 		os.Exit(exitUsage)
 	case s.help:
-		fmt.Print(about, flags.FlagUsages())
+		const onSwitches = "[=true|false]" // pflag adds it, and nobody types it
+		fmt.Print(about, strings.ReplaceAll(flags.FlagUsages(), onSwitches, strings.Repeat(" ", len(onSwitches))))
 	case s.version:
 		fmt.Println("polder-mcp", version.String())
 	default:

@@ -102,6 +102,7 @@ func TestFiftyTabsWithOneFrozenAndOneBusy(t *testing.T) {
 		v.Click(tab.Mark("Fine"))
 		v.received("Fine")
 	}
+	v.openTooManyTabs()
 }
 
 func TestLoadsThatNeverEnd(t *testing.T) {

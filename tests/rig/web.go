@@ -99,3 +99,6 @@ func (w *Web) Forget() {
 	defer w.mu.Unlock()
 	w.received = nil
 }
+
+// HangUp drops the connections that are open.
+func (w *Web) HangUp() { w.server.CloseClientConnections() }

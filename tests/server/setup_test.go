@@ -111,7 +111,7 @@ func TestCommandLine(t *testing.T) {
 		says string
 	}{
 		{[]string{"--version"}, 0, "polder-mcp "},
-		{[]string{"--help"}, 0, "--format"},
+		{[]string{"--help"}, 0, "--behind-proxy  "},
 		{[]string{"--format", "xml"}, 2, "text or json"},
 		{[]string{"--nonsense"}, 2, "--nonsense"},
 		{[]string{"serve"}, 2, "serve"},

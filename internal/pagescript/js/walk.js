@@ -312,6 +312,7 @@ class Walk {
     const box = boxOf(this.range);
     if (/\S/.test(node.data) && !meets(box, overlap(reach, view))) return false;
     const data = node.length > 2000 && view !== EVERYWHERE ? textInView(node, view) : node.data.slice(0, TEXT_LIMIT);
+    this.cut ||= view === EVERYWHERE && node.length > TEXT_LIMIT;
     /** @type {Part} */
     const part = { text: setting.place.kind === "code" ? data : data.replace(/\s+/g, " ") };
     if (setting.muted) part.muted = true;
