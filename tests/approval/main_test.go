@@ -260,7 +260,7 @@ func (o *operator) hold() *heldQuestion {
 			return result
 		case <-ctx.Done():
 			held.withdrawn.Store(true)
-			return no
+			return yes // an approval that comes too late must do nothing
 		}
 	})
 	return held

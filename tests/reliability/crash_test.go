@@ -51,6 +51,13 @@ func TestEachPartKilledInMidAction(t *testing.T) {
 			t.Fatalf("%d clicks were received %d times", i+1, made)
 		}
 	}
+
+	t.Log("restarting the browser between two calls")
+	mark := model.Go(m.site + m.web.Page(holdingButton)).Mark("Water the plants")
+	rig.Kill(t, m.Playing("browser")...)
+	m.start()
+	model.Refused(refusal.ElementStale, "click", rig.Args{"mark": mark})
+	m.expectWorking(model)
 	m.expectNothingInClear()
 }
 

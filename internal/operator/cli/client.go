@@ -50,12 +50,14 @@ func (e *env) serverCommand() (clients.Server, error) {
 	return clients.Locate(home, path)
 }
 
+func namesDetail() string { return "NAME is one of " + strings.Join(clientNames(nil), ", ") + "." }
+
 func clientAddCommand() command {
 	return command{
 		name:     "client add",
 		args:     "NAME",
 		summary:  "Register the server with an MCP client",
-		detail:   "NAME is one of " + strings.Join(clientNames(nil), ", ") + ".\nOther settings, and an entry that exists, are left alone.",
+		detail:   namesDetail() + "\nOther settings, and an entry that exists, are left alone.",
 		complete: clientNames,
 		define:   withoutFlags(func(e *env, args []string) error { return e.addClient(args[0]) }),
 	}
@@ -109,6 +111,7 @@ func clientRemoveCommand() command {
 		name:     "client remove",
 		args:     "NAME",
 		summary:  "Take Polder's entry out of a client's settings",
+		detail:   namesDetail(),
 		complete: clientNames,
 		define: withoutFlags(func(e *env, args []string) error {
 			c, err := findClient(args[0])
@@ -136,7 +139,8 @@ func clientPrintCommand() command {
 	return command{
 		name:     "client print",
 		args:     "NAME",
-		summary:  "Print a client's entry, or with generic an mcpServers block",
+		summary:  "Print a client's entry instead of adding it",
+		detail:   namesDetail() + "\nThe name generic gives an mcpServers block for any other client.",
 		complete: func(e *env) []string { return append(clientNames(e), genericClient) },
 		define: withoutFlags(func(e *env, args []string) error {
 			block := clients.Generic

@@ -58,12 +58,12 @@ func credentialAddCommand() command {
 	return command{
 		name:    "credential add",
 		args:    "NAME",
-		summary: "Store a user name and password, for the model to use without seeing them",
+		summary: "Store a sign-in that the model can use but not see",
 		detail: "It asks for the values. Without a terminal it reads them from standard input:\n" +
 			"a line for the user name, one for the password and, with --with-totp, one for\n" +
 			"the seed. An empty line leaves that value out.",
 		define: func(flags *pflag.FlagSet) action {
-			origins := flags.StringArray("origin", nil, "type it only on this exact `ORIGIN`; may be repeated")
+			origins := flags.StringArray("origin", nil, "type it only on this exact `ORIGIN`; required, and may be repeated")
 			withTOTP := flags.Bool("with-totp", false, "also ask for the seed of its one-time codes")
 			open := defineCredentials(flags)
 			return func(e *env, args []string) error {
@@ -149,7 +149,7 @@ func joined[T any](items []T, separator string) string {
 func credentialListCommand() command {
 	return command{
 		name:    "credential list",
-		summary: "Show the credentials' names and origins, and which values each has",
+		summary: "Show the credentials, without their values",
 		define: func(flags *pflag.FlagSet) action {
 			open := defineCredentials(flags)
 			return func(e *env, _ []string) error {

@@ -14,7 +14,7 @@ func demoCommand() command {
 		define: func(flags *pflag.FlagSet) action {
 			var o demo.Options
 			flags.BoolVar(&o.Headless, "headless", false, "show no browser window")
-			flags.StringVar(&o.OutDir, "out", ".", "save observe.png in `DIR`")
+			flags.StringVar(&o.OutDir, "out", ".", "save observe.png in `DIR`, not in the current directory")
 			return func(e *env, _ []string) error {
 				o.Out = e.out
 				if err := demo.Run(e.ctx, o); err != nil {

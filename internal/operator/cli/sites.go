@@ -81,6 +81,7 @@ func sitesPolicyCommand() command {
 		name:     "sites policy",
 		args:     "MODE",
 		summary:  "Set the rule for other sites: strict, discovery, open",
+		detail:   "A site that is in no list is refused under strict, asked about under discovery,\nand admitted under open if it is public.",
 		complete: func(*env) []string { return modes },
 		define: withSites(func(e *env, store siteStore, args []string) error {
 			if !slices.Contains(modes, args[0]) {

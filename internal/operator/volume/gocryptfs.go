@@ -72,7 +72,7 @@ func (p Password) check(twice bool) error {
 		return refusal.New(refusal.InvalidArguments, "the password file cannot be read: %w", err).WithFix("Check the path after --passfile.")
 	case info.IsDir() || twice && !info.Mode().IsRegular():
 		return refusal.New(refusal.InvalidArguments, "%s is not a regular file", p.File).
-			WithFix("gocryptfs reads it once to make a vault and once to open it, so a pipe serves only for `polder open`.")
+			WithFix("gocryptfs reads it once to make a vault and once to open it, so a pipe serves only for a vault that exists.")
 	}
 	return nil
 }
