@@ -43,10 +43,11 @@ type Browser struct {
 	local   map[origin.Origin]bool
 	newTabs newtab.Requests[*Tab]
 	// strays are the tabs that ours opened without an opener.
-	strays    map[target.ID]stray
-	workers   map[target.ID]*worker
-	leftovers map[target.ID]string
-	recorded  []target.ID
+	strays     map[target.ID]stray
+	workers    map[target.ID]*worker
+	leftovers  map[target.ID]string
+	recorded   []target.ID
+	ledgerName string
 	// own is nil unless the session is isolated; otherwise its tabs are in profileContext.
 	own            *ownContext
 	profileContext cdpbrowser.ContextID

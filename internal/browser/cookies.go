@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	cdpbrowser "github.com/mafredri/cdp/protocol/browser"
@@ -47,14 +46,9 @@ func (b *Browser) restoreCookies(ctx context.Context, cookies []sitedata.Cookie)
 		setting = append(setting, b.root.Start("Storage.setCookies", cookieArgs{b.own.id, []sitedata.Cookie{cookie}}))
 	}
 	for _, command := range setting {
-		if err := command.Wait(ctx, nil); err != nil && !isRejection(err) {
+		if err := command.Wait(ctx, nil); err != nil && !isRefusal(err) {
 			return err
 		}
 	}
 	return nil
-}
-
-func isRejection(err error) bool {
-	_, rejected := errors.AsType[*devtools.Error](err)
-	return rejected
 }

@@ -191,7 +191,7 @@ func (d *Document) command(ctx context.Context, method string, args, reply any) 
 
 func (d *Document) await(ctx context.Context, command *devtools.Pending, reply any) error {
 	err := d.Tab.Await(ctx, command, reply)
-	if _, refused := errors.AsType[*devtools.Error](err); refused || errors.Is(err, devtools.ErrDetached) {
+	if isRefusal(err) || errors.Is(err, devtools.ErrDetached) {
 		return fmt.Errorf("%w (%w)", ErrGone, err)
 	}
 	return err

@@ -3,11 +3,13 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mafredri/cdp/protocol/target"
 
@@ -62,10 +64,17 @@ func (b *Browser) RecordTabs(dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+	// MkdirAll would write on the bare mount point of a vault that has just closed.
+	for _, level := range []string{filepath.Dir(dir), dir} {
+		if err := os.Mkdir(level, 0o700); err != nil && !errors.Is(err, os.ErrExist) {
+			return err
+		}
 	}
-	if err := atomicfile.Write(filepath.Join(dir, fmt.Sprintf("%d-%s.json", own.PID, own.Started)), data); err != nil {
+	// One file for each attachment: the tabs of an earlier one can still be closed.
+	if b.ledgerName == "" {
+		b.ledgerName = fmt.Sprintf("%d-%d.json", own.PID, time.Now().UnixNano())
+	}
+	if err := atomicfile.Write(filepath.Join(dir, b.ledgerName), data); err != nil {
 		return err
 	}
 	b.recorded = tabs

@@ -2,12 +2,10 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/mafredri/cdp/protocol/page"
 
-	"polder/internal/devtools"
 	"polder/internal/refusal"
 )
 
@@ -23,7 +21,7 @@ func (t *Tab) Navigate(ctx context.Context, address string) error {
 	t.prepareToLeave(false)
 	var reply page.NavigateReply
 	err := t.Call(WithPatience(ctx, fetchLimit), "Page.navigate", page.NewNavigateArgs(address), &reply)
-	switch _, refused := errors.AsType[*devtools.Error](err); {
+	switch refused := isRefusal(err); {
 	case refusal.Is(err, refusal.TabUnresponsive):
 		t.Start("Page.stopLoading", nil)
 		return refusal.New(refusal.NavigationFailed, "the site did not answer in time, so loading was stopped").WithFix("Try again later.")

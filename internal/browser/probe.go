@@ -72,12 +72,12 @@ type describedNode struct {
 
 // describeAll runs a page script that returns elements. Deep serialisation
 // identifies them all, and reveals their closed roots, in one command.
-func (d *Document) describeAll(ctx context.Context, script string) ([]describedNode, error) {
+func (d *Document) describeAll(ctx context.Context, script string, args ...any) ([]describedNode, error) {
 	options := runtime.SerializationOptions{
 		Serialization: "deep", MaxDepth: new(2),
 		AdditionalParameters: json.RawMessage(`{"includeShadowTree":"all","maxNodeDepth":0}`),
 	}
-	result, err := d.invoke(ctx, script, d.invocation(script).SetSerializationOptions(options))
+	result, err := d.invoke(ctx, script, d.invocation(script, args...).SetSerializationOptions(options))
 	if err != nil || result.DeepSerializedValue == nil {
 		return nil, err
 	}
@@ -100,8 +100,8 @@ func (d *Document) closedRoots(ctx context.Context) ([]dom.BackendNodeID, error)
 // askForListeners starts a query below each element that a page script returns.
 // It asks through handles of the page's own world, where it runs no script:
 // asked through the isolated world's, Chromium's renderer crashes at a later collection.
-func (d *Document) askForListeners(ctx context.Context, script string) ([]*devtools.Pending, error) {
-	roots, err := d.describeAll(ctx, script)
+func (d *Document) askForListeners(ctx context.Context, script string, args ...any) ([]*devtools.Pending, error) {
+	roots, err := d.describeAll(ctx, script, args...)
 	if err != nil {
 		return nil, err
 	}

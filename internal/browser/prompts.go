@@ -25,8 +25,14 @@ type Dialog struct {
 func (t *Tab) AnswerDialog(ctx context.Context, dialog *Dialog, accept bool, text *string) error {
 	args := page.NewHandleJavaScriptDialogArgs(accept)
 	args.PromptText = text
-	if t.State().Dialog != dialog || t.session.Call(ctx, "Page.handleJavaScriptDialog", args, nil) != nil {
-		return refusal.New(refusal.ElementStale, "the dialog had closed, so it was not answered").WithFix("Call observe.")
+	closed := refusal.New(refusal.ElementStale, "the dialog had closed, so it was not answered").WithFix("Call observe.")
+	if t.State().Dialog != dialog {
+		return closed
+	}
+	if err := t.session.Call(ctx, "Page.handleJavaScriptDialog", args, nil); isRefusal(err) {
+		return closed
+	} else if err != nil {
+		return refusal.New(refusal.TabUnresponsive, "the answer was sent, and may or may not have reached the page").WithFix("Call observe before you try again.")
 	}
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()

@@ -64,7 +64,7 @@ func (b *Browser) withScratch(ctx context.Context, work func(devtools.Session) e
 		*target.CreateTargetArgs
 		Hidden bool `json:"hidden"`
 	}{b.blankPage(), true}, &created)
-	if isRejection(err) {
+	if isRefusal(err) {
 		// A browser with no page open makes no hidden one.
 		err = b.root.Call(ctx, "Target.createTarget", b.blankPage(), &created)
 	}
@@ -134,7 +134,7 @@ func (b *Browser) restoreStorage(ctx context.Context, saved []sitedata.Storage) 
 			// What the browser will not take now stays saved.
 			if items, err := b.exchange(ctx, scratch, stored); err == nil {
 				stored.Items = items
-			} else if !errors.Is(err, errBarred) && !isRejection(err) {
+			} else if !errors.Is(err, errBarred) && !isRefusal(err) {
 				return err
 			}
 			b.mu.Lock()
@@ -159,7 +159,7 @@ func (b *Browser) ReadLeftOrigins(ctx context.Context) error {
 			delete(mirror.visited, site)
 			b.mu.Unlock()
 			items, err := b.exchange(ctx, scratch, sitedata.Storage{Origin: site})
-			if errors.Is(err, errBarred) || isRejection(err) {
+			if errors.Is(err, errBarred) || isRefusal(err) {
 				continue
 			}
 			b.mu.Lock()

@@ -2,6 +2,10 @@ package gate
 
 // meaning returns the categories that a label's own words put it in.
 func meaning(label text) []Category {
+	const longestQuery = 6
+	if label.has(explains) && !label.longerThan(longestQuery) {
+		return nil
+	}
 	var categories []Category
 	if label.has(pay) || isOrder(label, commits, purchase) && !label.has(about) {
 		categories = append(categories, Payment)

@@ -11,8 +11,8 @@ import (
 )
 
 // Fold reduces text to a form for comparison: lower case, no accents, no
-// invisible characters, ordinary width, single spaces, and Latin letters for
-// those that look like them. That last step rewrites ordinary Cyrillic too, so
+// invisible characters, ordinary width, single spaces, simplified Chinese, and
+// Latin letters for those that look like them. That last step rewrites ordinary Cyrillic too, so
 // compare only with text that was folded as well, and never show the result.
 func Fold(text string) string {
 	var folded strings.Builder
@@ -125,6 +125,8 @@ func writeFolded(to *strings.Builder, r rune) {
 	switch {
 	case r < utf8.RuneSelf:
 		to.WriteByte(byte(small))
+	case unicode.Is(unicode.Han, r):
+		to.WriteRune(simplified(r))
 	case small == 'ß':
 		to.WriteString("ss")
 	case small == 'æ':

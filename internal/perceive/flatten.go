@@ -14,6 +14,9 @@ func (r *Reader) flatten(reading *Reading, g *gathered) []view.Line {
 	r.withholdEchoes(reading, g)
 	var lines []view.Line
 	for _, raw := range g.Lines {
+		if len(raw.Parts) == 0 {
+			continue
+		}
 		line := raw.Line
 		line.Layer = r.Clean(line.Layer)
 		if frame := raw.Parts[len(raw.Parts)-1].Frame; frame != nil {

@@ -24,6 +24,7 @@ const valued = {
 const api = {
   ...Object.fromEntries(Object.entries(valued).map(([name, run]) => [name, asJSON(run)])),
   element: elementOf,
+  alone: (/** @type {number} */ id) => [elementOf(id)],
   drawn: (/** @type {number} */ id) => standInFor(elementOf(id)) ?? elementOf(id),
   listenerRoots: () => listenerRoots.splice(0),
   frameElements: () => queryMarkup(FRAMES),

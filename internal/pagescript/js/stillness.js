@@ -19,7 +19,10 @@ function beginStillness() {
   const [mutations, roots] = [survey.mutations, survey.roots.size];
   const watching = new AbortController();
   let stirred = false;
-  const stir = () => (stirred = true);
+  const stir = () => {
+    stirred = true;
+    watching.abort();
+  };
   for (const root of [window, ...survey.roots]) {
     for (const type of ["scroll", "resize", "input", "focusin", "pointermove", "toggle", "transitionrun", "animationstart"]) {
       root.addEventListener(type, stir, { capture: true, passive: true, signal: watching.signal });
