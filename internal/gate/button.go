@@ -35,6 +35,9 @@ func wording(t target) evidence {
 		found.add(ByWording, meaning(label)...)
 		if !t.Expands {
 			found.add(ByWording, named(label)...)
+			// "Refund and cancel": the words for a payment are often known only at a label's end.
+			first := label.firstClause()
+			found.addIf(slices.Contains(append(meaning(first), named(first)...), Payment) && !label.has(about, explains), ByWording, Payment)
 		}
 	}
 	// Russian and Ukrainian have one word for a basket and a bin.

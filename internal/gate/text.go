@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,9 +12,12 @@ type text []string
 // maxWords bounds the work on one text, however much a page supplies.
 const maxWords = 400
 
+// conjunctions are the signs that stand for "and". Between kana, a dot only parts the words of a name.
+var conjunctions = regexp.MustCompile(`[&＆｜]|(\p{Han})・`)
+
 // prose reads what a person reads, with the exceptions blanked out.
 func prose(written string) text {
-	t := text(proseWords(written))
+	t := text(proseWords(conjunctions.ReplaceAllString(written, "$1 and ")))
 	t = t[:min(len(t), maxWords)]
 	return t.without(except)
 }
@@ -68,6 +72,15 @@ func (t text) orders(senses ...sense) bool {
 		after := t[s.end:]
 		return s.start == 0 || onlyFigures(after) || isSyllable(t[s.start]) && length(after) <= verbEnding
 	})
+}
+
+// firstClause returns what stands before a conjunction, or nothing if there is none.
+func (t text) firstClause() text {
+	found := t.find(joins)
+	if len(found) == 0 {
+		return nil
+	}
+	return t[:found[0].start]
 }
 
 func (t text) longerThan(words int) bool { return length(t) > words*wordLength }

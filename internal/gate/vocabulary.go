@@ -53,6 +53,7 @@ const (
 	sends        sense = "send"         // is final without being locked
 	topic        sense = "topic"        // makes a link a title, not an order
 	explains     sense = "explain"      // asks what a thing is, and does nothing
+	joins        sense = "and"          // joins two clauses
 	about        sense = "about"        // makes a noun a subject, not an act
 	sure         sense = "sure"         // a whole question that says nothing
 	except       sense = "except"       // is blanked out before any other match
@@ -85,7 +86,7 @@ var languageSenses = []sense{
 	pay, priced, paying, amountLabel, total, deletes, removes, deleting, irreversible, bin, basket, transient,
 	lasting, secret, keyNoun, changes, revokes, rekeys, newValue, oldValue, proceeds, aside, step, searches,
 	signsIn, signsUp, leaves, sends, topic, sure, except, commits, purchase, payNoun, clears, stored, deleteNoun,
-	shows, state, person, about, explains,
+	shows, state, person, about, explains, joins,
 }
 
 var codeSenses = []sense{
