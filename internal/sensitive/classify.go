@@ -34,7 +34,7 @@ func Classify(f Field) Kind {
 		return c.listKind()
 	}
 	var worded Kind
-	if f.Type != "email" && f.Type != "url" && f.Type != "search" || c.label&c.name&anySecret != 0 {
+	if f.Type != "email" && f.Type != "url" && f.Type != "search" || clearlySecret(c.label|c.placeholder) && c.name.Has(anySecret|saysCode) {
 		c.declaredOrdinary = declaredOrdinary
 		worded = c.wordedKind()
 	}
@@ -77,11 +77,24 @@ type clues struct {
 }
 
 func newClues(f *Field) clues {
-	return clues{
+	c := clues{
 		Field: f,
 		label: readLabel(f.Label), placeholder: readLabel(f.Placeholder) | readExample(f.Placeholder),
 		name: readIdentifier(f.Name), id: readIdentifier(f.ID),
 	}
+	c.name, c.id = c.beyondPrefix(f.Name, c.name), c.beyondPrefix(f.ID, c.id)
+	return c
+}
+
+// beyondPrefix disregards an identifier that ends as the label does, in a word that
+// names no secret: otp-form-workspace only says which form "Workspace" is in.
+func (c clues) beyondPrefix(identifier string, said lexicon.Sections) lexicon.Sections {
+	if c.label == 0 && said.Has(anySecret|saysToken) && !said.Has(saysPassword) {
+		if last := lastWord(identifier); last != "" && last == lastWord(c.Label) && vocabulary().Scan(last) == 0 {
+			return 0
+		}
+	}
+	return said
 }
 
 func (c clues) own() lexicon.Sections { return c.label | c.placeholder | c.name | c.id }
@@ -89,6 +102,12 @@ func (c clues) own() lexicon.Sections { return c.label | c.placeholder | c.name 
 // isNamedOrdinary reports whether the label is a short name for something that is no secret.
 func (c clues) isNamedOrdinary() bool {
 	return clearlyOrdinary(c.label) && !c.label.Has(saysCode|saysNumber|saysKey|saysVerification) && wordCount(c.Label) <= 4
+}
+
+// isStrayAbbreviation is true of "CID" or "PAN" in a form with no card, where they mean a customer or a tax number.
+func (c clues) isStrayAbbreviation(said lexicon.Sections) bool {
+	return said.Has(abbreviation) && said&anySecret&^anyCard == 0 && !c.own().Has(saysCard|saysCode) && c.Label != "" &&
+		!c.isAlone() && !(c.siblings() | c.around()).Has(anyCard|saysCheckCode|saysExpiry)
 }
 
 // listKind covers a card's expiry, and the lists in which banks ask for single characters of a secret.
@@ -143,12 +162,11 @@ func (c clues) wordedKind() Kind {
 	if c.declaredOrdinary || c.isNamedOrdinary() && !(c.name|c.id).Has(saysPassword|saysSecurityCode) {
 		sources = sources[:2]
 	}
-	for i, said := range sources {
+	for _, said := range sources {
 		if !clearlySecret(said) {
 			continue
 		}
-		// Far from any card, "cid" under another label is a customer or a category.
-		if i >= 2 && said.Has(abbreviation) && said&anySecret == saysSecurityCode && c.Label != "" && !c.label.Has(anyVague) && !c.siblings().Has(anyCard) {
+		if c.isStrayAbbreviation(said) {
 			return None
 		}
 		return c.namedKind(said)
@@ -202,6 +220,9 @@ func (c clues) namedKind(said lexicon.Sections) Kind {
 	case said.Has(saysCardNumber) && c.own().Has(saysCode|saysCheckCode|saysSecurityCode):
 		return SecurityCode
 	case said.Has(saysCardNumber):
+		if readProse(c.Group).Has(saysOtherCard) && !c.isAlone() && !c.siblings().Has(saysExpiry|saysPeriod|anySecret) {
+			return None
+		}
 		return CardNumber
 	case said.Has(saysIBAN):
 		return IBAN

@@ -37,6 +37,25 @@ func TestLabelsInSixteenLanguages(t *testing.T) {
 	}
 }
 
+func TestWordsCombine(t *testing.T) {
+	for secret, labels := range map[bool]string{
+		true: `Type your password|Apple ID password|File password|Customer verification code|Account holder IBAN|Gift card PIN|PIN to unlock|Acme secret|
+			Code (we will send it by email)|Code que vous recevrez sur votre téléphone|Zweifaktorcode|Sicherheitsziffern|Dígitos de control|
+			Codice di sblocco|Nova palavra-chave|Tweestapscode|Rachunek odbiorcy|Введите кодовую фразу|Тимчасовий код|Güvenlik No|Kontrollnummer|
+			Kód z e-mailu|予備コード|이메일 주소로 받은 코드|手机接收到的验证码`,
+		false: `Minimum password length|API key description|Your phone number, to receive a verification code|Name as shown on the credit card|
+			Endereço de e-mail|Nom de la clé API|Code client|Passwortlänge|Name auf der Kreditkarte|Código de seguimiento|Parola chiave|Número do cartão fidelidade|
+			Naam van de API-sleutel|Właściciel karty kredytowej|Внешний ключ|Отрезок|Отримувач|Hediye kartı kodu|Şifreleme|Namn på API-nyckel|
+			Platnost do|APIキー名|認証コードを受け取る電話番号|핀란드|令牌名称`,
+	} {
+		for label := range strings.SplitSeq(labels, "|") {
+			if got := Classify(Field{Tag: "input", Type: "text", Label: strings.TrimSpace(label), Siblings: []string{"f2"}}); (got != None) != secret {
+				t.Errorf("%q is %q", label, got)
+			}
+		}
+	}
+}
+
 var cardForm = []string{"number cc-number", "holder Name on card"}
 
 var fields = map[Kind][]Field{
@@ -64,13 +83,14 @@ var fields = map[Kind][]Field{
 		{Label: "Code", Group: "Two-step verification", Siblings: []string{"remember"}}, {Name: "code"},
 		{Beside: "We sent a verification code to your email"},
 	},
-	PIN:          {{Type: "password", Label: "PIN"}, {Boxes: 4, Group: "Enter your PIN"}},
+	PIN:          {{Type: "password", Label: "PIN"}, {Boxes: 4, Group: "Enter your PIN"}, {Tag: "select", Label: "Character 2", Value: "q"}},
 	RecoveryCode: {{Tag: "textarea", Beside: "Your recovery codes"}, {Label: "Code", Group: "Use a backup code"}},
 	APIKey: {
-		{Name: "client_secret"}, {Value: "ghp_" + strings.Repeat("a1", 18)},
+		{Label: "Acme key", Value: "q7Rt2mX9pLw4Zk8v"}, {Name: "client_secret"}, {Value: "ghp_" + strings.Repeat("a1", 18)},
 		{Tag: "textarea", Value: "-----BEGIN OPENSSH PRIVATE" + " KEY-----\nabc"},
 	},
 	None: {
+		{Label: "Login", Name: "IDToken1"}, {Label: "Ccn", Siblings: []string{"subject"}}, {Tag: "select", Label: "PIN", Value: "Required"},
 		{Type: "checkbox", Label: "Show password"}, {Name: "password_reset[email]"}, {Type: "email", ID: "forgot-password"},
 		{Label: "City", Autocomplete: "new-password"}, {Name: "creditCard.firstName"}, {Tag: "select", Label: "Credit card"},
 		{Label: "PIN code", Siblings: []string{"city City"}}, {Name: "login", Beside: "Forgot your password?"},

@@ -1,6 +1,7 @@
 package sensitive
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -103,7 +104,11 @@ func (c clues) notes() lexicon.Sections {
 
 // isUnnamed reports whether the label leaves open what the field is for, as "Code" and "Word 3" do.
 func (c clues) isUnnamed() bool {
-	return len(c.Label) <= 2 || c.label.Has(anyVague) || c.Parts > 0 || isNumbered(c.Label)
+	return len(c.Label) <= 2 || c.label.Has(anyVague) || c.Parts > 0 || isNumbered(c.Label) || c.isStandIn()
+}
+
+func (c clues) isStandIn() bool {
+	return (c.label | c.placeholder).Has(saysStandIn|saysRepeat) && wordCount(cmp.Or(c.Label, c.Placeholder)) == 1
 }
 
 func isNumbered(text string) bool {
@@ -125,7 +130,7 @@ func (c clues) surroundedKind() Kind {
 	}
 	group := readProse(c.Group)
 	// A page's heading says less of a field than its placeholder does.
-	if c.Beside == c.Group && hasLetters(c.Placeholder) && !c.placeholder.Has(anyVague) && group.Has(saysPassword) {
+	if c.Beside == c.Group && hasLetters(c.Placeholder) && !c.placeholder.Has(anyVague|saysStandIn|saysRepeat) && !c.ReadOnly && group.Has(saysPassword|saysAPIKey) && !isExample(c.Placeholder) {
 		return None
 	}
 	beside := readLabel(c.Beside)
@@ -143,6 +148,9 @@ func (c clues) surroundedKind() Kind {
 		if said := readLabel(note); clearlySecret(said) && (wordCount(note) <= 4 || said.Has(saysSecurityCode|saysOneTimeCode)) && !said.Has(saysDelivery) {
 			return c.namedKind(said)
 		}
+	}
+	if c.isStandIn() && (group.Has(anySecret) || group.Has(saysKey) && group.Has(saysQualifier)) && !group.Has(anyOrdinary) {
+		return cmp.Or(c.namedKind(group), APIKey)
 	}
 	near := c.Beside + " " + c.Placeholder
 	if clearlySecret(group) && (!hasLetters(near) || isNumbered(near) || isNumbered(c.Label) || c.ReadOnly && group.Has(saysAPIKey|saysRecoveryCode) && (c.isAlone() || looksLikeKey(c.Value))) {

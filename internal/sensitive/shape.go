@@ -52,6 +52,11 @@ func looksLikeKey(value string) bool {
 	return changes >= minChanges
 }
 
+// isExample recognises a placeholder that pictures a key, such as "sk_live_…".
+func isExample(placeholder string) bool {
+	return !strings.Contains(placeholder, " ") && strings.ContainsAny(placeholder, "_-0123456789")
+}
+
 func hasLetters(text string) bool { return strings.Trim(lexicon.Words(text), "0123456789x ") != "" }
 
 // readExample recognises a placeholder that pictures a card number or an IBAN.

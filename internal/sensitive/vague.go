@@ -3,7 +3,6 @@ package sensitive
 import (
 	"cmp"
 	"strings"
-	"unicode"
 
 	"polder/internal/lexicon"
 )
@@ -18,7 +17,7 @@ func (c clues) vagueKind() Kind {
 		said |= beside &^ (saysAddress | saysOrdinary)
 	}
 	switch {
-	case said.Has(saysToken) && (c.isUnnamed() || looksLikeKey(c.Value) || c.suitsOneTimeCode()):
+	case said.Has(saysToken) && !said.Has(saysExpiry) && (c.isUnnamed() || looksLikeKey(c.Value) || c.suitsOneTimeCode()):
 		return c.tokenKind(said)
 	case said.Has(saysKey) && !said.Has(saysToken):
 		return c.keyKind(said)
@@ -26,7 +25,7 @@ func (c clues) vagueKind() Kind {
 		return c.dateKind(said)
 	case said.Has(saysCode) && !said.Has(saysToken):
 		return c.codeKind(said)
-	case said.Has(saysAccount) && !said.Has(saysCard|saysContact) && (c.around() | c.siblings()).Has(saysBank):
+	case said.Has(saysAccount) && !said.Has(saysCard|saysContact) && (said | c.around() | c.siblings()).Has(saysBank):
 		return IBAN
 	case said.Has(saysCard | saysNumber):
 		return c.numberKind(said)
@@ -41,7 +40,9 @@ func (c clues) tokenKind(said lexicon.Sections) Kind {
 	switch {
 	case around.Has(saysRecoveryCode | saysAPIKey | saysOneTimeCode):
 		return c.namedKind(around)
-	case (said | around).Has(saysVerification|saysCheckCode) || c.suitsOneTimeCode():
+	case (said | around).Has(saysVerification|saysCheckCode) || c.suitsOneTimeCode() || c.numeric():
+		return OneTimeCode
+	case !c.ReadOnly && wordCount(c.wording()) <= 1 && (c.isAlone() || c.hasSibling(saysPassword)):
 		return OneTimeCode
 	}
 	return APIKey
@@ -50,24 +51,16 @@ func (c clues) tokenKind(said lexicon.Sections) Kind {
 func (c clues) keyKind(said lexicon.Sections) Kind {
 	around := c.around()
 	switch {
-	case said.Has(saysQualifier | saysVerification), looksLikeKey(c.Value):
+	case said.Has(saysQualifier | saysVerification), looksLikeKey(c.Value), c.ReadOnly && said.Has(saysRequest):
 		return APIKey
 	case around.Has(saysRecoveryCode):
 		return RecoveryCode
-	case c.label.Has(saysKey) && namesOwner(c.Label):
+	case c.label.Has(saysKey) && c.hasSibling(saysAPIKey) && wordCount(c.Label) > 1:
 		return APIKey
 	case around.Has(saysAPIKey | saysOneTimeCode), around.Has(saysVerification) && c.ReadOnly:
 		return APIKey
 	}
 	return None
-}
-
-// namesOwner tells "Acme key" from "Key" and "Key facts", as services are too many
-// to list. It asks for an alphabet: in Korean, "key" is a syllable of many words.
-func namesOwner(label string) bool {
-	words := wordCount(label)
-	return words > 1 && words <= 4 && !strings.HasPrefix(strings.ToLower(label), "key ") &&
-		strings.ContainsFunc(label, func(r rune) bool { return r < firstIdeographicRune && unicode.IsLetter(r) })
 }
 
 func (c clues) dateKind(said lexicon.Sections) Kind {
@@ -96,23 +89,25 @@ func (c clues) codeKind(said lexicon.Sections) Kind {
 	// One or two more words say which code it is, as in "store code".
 	narrowed := words > 1 && words <= 4 && !readProse(c.wording()).Has(saysRequest) && !strings.ContainsAny(c.wording(), "345678")
 	switch {
+	case said.Has(saysCard) && strings.Contains(c.wording(), "16"):
+		return CardNumber
 	case said.Has(saysCard) || (c.MaxLength == 3 || c.MaxLength == 4) && !said.Has(saysContact) && c.nearCard():
 		return SecurityCode
 	case c.isCaptcha(), readProse(c.Button).Has(saysOffer) && !said.Has(saysVerification|saysQualifier):
 		return None
 	case around.Has(saysRecoveryCode | saysAPIKey | saysOneTimeCode):
 		return c.namedKind(around)
-	case said.Has(saysVerification|saysQualifier) || around.Has(saysCheckCode):
+	case said.Has(saysVerification|saysQualifier|saysCheck) || around.Has(saysCheckCode):
 		return c.checkCodeKind()
-	case narrowed && !c.isAlone():
+	case narrowed && !c.isAlone(), readProse(c.wording()).Has(saysTopic) && words <= maxNameWords:
 		return None
 	case (around | c.notes() | readProse(c.Button)).Has(saysVerification):
 		return OneTimeCode
 	case around.Has(saysOrdinary | saysAddress):
 		return None
-	case c.siblings().Has(saysCardNumber) && !said.Has(saysContact):
+	case !said.Has(saysContact) && (c.siblings().Has(saysCardNumber) || c.siblings().Has(saysExpiry) && c.hasSibling(saysNumber)):
 		return SecurityCode
-	case c.suitsOneTimeCode() && (c.numeric() || c.MaxLength == 6), c.isAlone(), said.Has(saysRequest), around.Has(saysPassword):
+	case c.suitsOneTimeCode() && (c.numeric() || c.MaxLength == 6), c.isAlone(), said.Has(saysRequest), strings.Contains(c.wording(), "6"), around.Has(saysPassword):
 		return OneTimeCode
 	case len(c.Siblings) == 1 && c.hasSibling(saysContact) && !c.numeric(), len(c.Siblings) <= 3 && c.hasSibling(saysPassword):
 		return OneTimeCode
@@ -124,7 +119,7 @@ func (c clues) numberKind(said lexicon.Sections) Kind {
 	siblings := c.siblings()
 	if said.Has(saysCard) {
 		switch {
-		case said.Has(saysNumber), c.suitsCardNumber(), c.MaxLength == 4,
+		case said.Has(saysNumber), strings.Contains(c.wording(), "16"), c.suitsCardNumber(), c.MaxLength == 4,
 			siblings.Has(saysSecurityCode|saysCheckCode|saysExpiry) && (c.numeric() || !c.hasSibling(saysCardNumber)):
 			return CardNumber
 		case c.MaxLength == 3 && siblings.Has(saysCardNumber):
@@ -139,7 +134,7 @@ func (c clues) numberKind(said lexicon.Sections) Kind {
 	case said.Has(saysVerification) && !said.Has(saysQualifier), around.Has(saysVerification) && c.suitsOneTimeCode() && c.isAlone():
 		return c.checkCodeKind()
 	// "Number" is also part of an address, and of a telephone.
-	case !around.Has(saysContact) && !c.hasSibling(saysCardNumber) && (around.Has(anyCard) || siblings.Has(saysSecurityCode)):
+	case !around.Has(saysContact) && !c.hasSibling(saysCardNumber) && (around.Has(anyCard) || siblings.Has(saysSecurityCode|saysCardExpiry) || siblings.Has(saysExpiry) && siblings.Has(saysCode|saysCheckCode)):
 		return CardNumber
 	}
 	return None
@@ -152,6 +147,8 @@ func (c clues) shapedKind(said lexicon.Sections) Kind {
 		return SecurityCode
 	case c.suitsCardNumber() && c.siblings().Has(saysSecurityCode|saysCardExpiry) && !c.hasSibling(saysCardNumber):
 		return CardNumber
+	case c.label.Has(saysDigits) && strings.Contains(c.Label, "6") && wordCount(c.Label) <= 2:
+		return OneTimeCode
 	case c.suitsOneTimeCode() && c.isAlone():
 		if around := said | c.around() | readProse(c.Button); around.Has(saysOneTimeCode|saysCheckCode) || around.Has(saysVerification) && (c.numeric() || c.isUnnamed()) {
 			return OneTimeCode

@@ -2,6 +2,7 @@ package sensitive
 
 import (
 	"embed"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -39,14 +40,23 @@ const (
 	saysNumber
 	saysCode
 	saysKey
+	// saysEnding is "code" or "key" at the end of a compound word.
+	saysEnding
+	saysDigits
 	// saysCharacter is one place in a secret, which banks ask for by its number.
 	saysCharacter
 	saysRepeat
+	// saysStandIn refers to what a heading names: "new", "value".
+	saysStandIn
 	saysExpiry
 	saysPeriod
 	saysVerification
 	// saysQualifier makes a secret of a code or key in the same text: "login", "temporary".
 	saysQualifier
+	// saysCheck makes a secret even of a number: "security", "control".
+	saysCheck
+	// saysTopic makes a code ordinary, and nothing else: "customer", "tax".
+	saysTopic
 	// saysRequest is what surrounds a noun without narrowing it: "enter", "your".
 	saysRequest
 	saysToken
@@ -61,6 +71,8 @@ const (
 	saysContact
 	saysAddress
 	saysOrdinary
+	// saysOtherCard names a card that does not pay.
+	saysOtherCard
 	// A secret's name or length is no secret. Some languages put the property
 	// first and some last, and the other order means the secret: "file password".
 	saysPropertyBefore
@@ -80,8 +92,8 @@ var vocabulary = sync.OnceValue(func() *lexicon.Lexicon {
 	return lexicon.MustLoad(wordLists, "words/*.txt",
 		"password", "card_number", "card_expiry", "security_code", "iban", "one_time_code", "pin",
 		"recovery_code", "api_key", "check_code", "pin_or_postcode", "abbreviation",
-		"card", "account", "number", "code", "key", "character", "repeat", "expiry", "period", "verification", "qualifier", "request",
-		"token", "bank", "booking", "offer", "contact", "address", "ordinary", "property_before", "property_after", "delivery", "parameter")
+		"card", "account", "number", "code", "key", "ending", "digits", "character", "repeat", "stand_in", "expiry", "period", "verification", "qualifier", "check", "topic", "request",
+		"token", "bank", "booking", "offer", "contact", "address", "ordinary", "other_card", "property_before", "property_after", "delivery", "parameter")
 })
 
 const (
@@ -101,8 +113,14 @@ func readProse(text string) lexicon.Sections {
 		return 0
 	}
 	var said, loose lexicon.Sections
+	contactFirst := false
 	alone := !strings.Contains(strings.Trim(text, " :*"), " ")
 	for term := range vocabulary().Terms(clip(text)) {
+		// "Your phone, to receive a code" asks for the phone, and "The code that your phone will receive" does not.
+		if term.Has(saysDelivery) && !term.Has(saysContact) && !contactFirst {
+			term &^= saysDelivery
+		}
+		contactFirst = contactFirst || term.Has(saysContact) && !said.Has(anySecret|saysCode)
 		switch {
 		case !alone && term.Has(abbreviation):
 			said |= term & (saysQualifier | saysKey)
@@ -112,18 +130,40 @@ func readProse(text string) lexicon.Sections {
 			said |= term
 		}
 	}
-	if strings.ContainsAny(text, "#№") {
+	if strings.Contains(text, "№") || strings.HasSuffix(strings.TrimRight(text, " :*"), "#") {
 		said |= saysNumber
 	}
 	// "Credit card" stands for its number, unless the text asks for something else of it.
 	if !said.Has(saysOrdinary|saysAddress) || said.Has(saysNumber) {
 		said |= loose
 	}
+	return combine(said, text)
+}
+
+// combine adds what the terms of one text mean together.
+func combine(said lexicon.Sections, text string) lexicon.Sections {
+	if said.Has(saysOtherCard) {
+		said = said&^(saysCardNumber|saysCard) | saysOrdinary
+	}
 	if said.Has(saysContact) && said.Has(saysDelivery) {
-		said &^= anySecret | anyVague
+		return said &^ (anySecret | anyVague)
+	}
+	if said.Has(anySecret | saysAddress | saysOrdinary) {
+		return said
+	}
+	if said.Has(saysQualifier|saysVerification|saysCheck) && slices.ContainsFunc(strings.Fields(clip(text)), endsInCode) {
+		said |= saysCode
+	}
+	if said.Has(saysCheck|saysVerification) && said.Has(saysDigits) || said.Has(saysCheck) && said.Has(saysNumber) && !said.Has(saysContact|saysAccount) {
+		if wordCount(text) <= maxNameWords {
+			said |= saysCheckCode
+		}
 	}
 	return said
 }
+
+// endsInCode takes a single word, or it would find "code" in "endereço de".
+func endsInCode(word string) bool { return vocabulary().Scan(word).Has(saysEnding) }
 
 // wordCount counts three Chinese, Japanese or Korean characters as a word, and no digits.
 func wordCount(text string) int {
@@ -167,7 +207,7 @@ func isProperty(label string) bool {
 	property := false
 	for term := range vocabulary().Terms(label) {
 		if term.Has(anySecret | saysCode | saysKey) {
-			property = earlier.Has(saysPropertyBefore)
+			property = earlier.Has(saysPropertyBefore) || term.Has(saysPropertyAfter)
 		} else if term.Has(saysPropertyAfter) && earlier.Has(anySecret|saysCode|saysKey) && words <= 4 {
 			property = true
 		}
@@ -182,6 +222,10 @@ func isProperty(label string) bool {
 func readIdentifier(identifier string) lexicon.Sections {
 	var said lexicon.Sections
 	for term := range vocabulary().Terms(clip(identifier)) {
+		// creditCard is a number, but creditCard.installments is not.
+		if term.Has(saysCard|saysAccount) && term.Has(anySecret) && !vocabulary().Scan(lastWord(identifier)).Has(saysCard|saysAccount|saysNumber) {
+			term &^= anySecret
+		}
 		switch {
 		case term.Has(anySecret):
 			said &^= anyOrdinary
@@ -193,6 +237,16 @@ func readIdentifier(identifier string) lexicon.Sections {
 		said |= term
 	}
 	return said
+}
+
+// lastWord leaves out numbering and the names of widgets, as in card_input2.
+func lastWord(identifier string) string {
+	for _, word := range slices.Backward(strings.Fields(lexicon.Words(clip(identifier)))) {
+		if !allDigits(word) && !slices.Contains([]string{"input", "field", "text", "txt", "box", "value", "id"}, word) {
+			return word
+		}
+	}
+	return ""
 }
 
 func clearlySecret(said lexicon.Sections) bool { return said.Has(anySecret) && !said.Has(anyOrdinary) }

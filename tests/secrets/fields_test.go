@@ -34,6 +34,12 @@ func TestSensitiveFieldsAreWithheldAndMaskedWhereverTheyAre(t *testing.T) {
 	}
 	s.Refused(refusal.WaitTimeout, "wait", rig.Args{"for": "text", "value": "S-codes", "timeout_s": 1})
 
+	drawn := s.open(ink + `<div style="position:relative;display:flex"><div class=ink><b>Q</b><b>3</b><b>9</b>-<b>J</b><b>8</b><b>Z</b></div>
+		<input autocomplete=one-time-code value=Q39J8Z style="position:absolute;right:0;opacity:0.01"></div>`)
+	if all := s.everything(drawn) + s.wantMasked().Text; strings.ContainsAny(all, "QJZ") {
+		t.Errorf("a code that the page draws in its own boxes was read: %s", all)
+	}
+
 	s.open(ink + `<label>Town <input class=ink value=Leiden></label>`)
 	if inked(t, s.Do("observe", nil).Image) == 0 {
 		t.Error("an ordinary field was masked too, or the ink cannot be seen")

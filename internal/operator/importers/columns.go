@@ -47,7 +47,7 @@ var headings = map[column][]string{
 // header says where the columns of one file are.
 type header struct {
 	row
-	separator byte
+	separator string
 	positions map[column][]int
 }
 
@@ -57,12 +57,16 @@ func plain(text string) string { return strings.ReplaceAll(lexicon.Words(text), 
 // a title, or a "sep=" line, above the header.
 func findHeader(text string) (header, error) {
 	const maxHeaderLine = 20
-	for _, separator := range []byte(",;\t|") {
+	for _, separator := range []string{",", ";", "\t", "|"} {
 		for r := range rows(text, separator) {
 			if r.line > maxHeaderLine {
 				break
 			}
 			if h, found := readHeader(r, separator); found {
+				// A header with a space after each separator shows that such a space is not in the password.
+				if !slices.ContainsFunc(h.cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") }) {
+					h.separator += " "
+				}
 				return h, h.check()
 			}
 		}
@@ -70,7 +74,7 @@ func findHeader(text string) (header, error) {
 	return header{}, errors.New("it has no header row with a url and a password column")
 }
 
-func readHeader(r row, separator byte) (header, bool) {
+func readHeader(r row, separator string) (header, bool) {
 	names := make([]string, len(r.cells))
 	for i, cell := range r.cells {
 		names[i] = plain(cell[:min(len(cell), 100)])
@@ -115,5 +119,5 @@ func (h header) value(r row, c column) string { return append(h.values(r, c), ""
 
 // repeatedBy recognises the header again, where two exports were joined.
 func (h header) repeatedBy(r row) bool {
-	return slices.EqualFunc(h.cells, r.cells, func(a, b string) bool { return a == strings.Trim(b, "\uFEFF\"") })
+	return slices.EqualFunc(h.cells, r.cells, func(a, b string) bool { return strings.Trim(a, " \"") == strings.Trim(b, " \uFEFF\"") })
 }

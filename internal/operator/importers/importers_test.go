@@ -111,6 +111,7 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 		"title":           "My passwords, 2024\n\n" + sample + ",,,,\n\n",
 		"two exports":     sample + "\uFEFF" + sample,
 		"semicolons":      "sep=;\n URL ;User Name;PASSWORD;Notes\nSHOP.example;ann;\" p,ä\"\"ss;1 \"",
+		"spaced":          "url, username, password\nshop.example, ann, \" p,ä\"\"ss;1 \"\n",
 		"tabs":            "password\tusername\turl\n" + samplePassword + "\tann\t//shop.example\t\t\n",
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -18,9 +18,11 @@ const maxCells = 1000
 
 // rows splits CSV text. encoding/csv will not do: it turns CRLF inside a quoted
 // password into LF, and is either strict about all quotes or lax about all.
-func rows(text string, separator byte) iter.Seq[row] {
+//
+// If the separator ends in a space, that space is optional and no part of a cell.
+func rows(text, separator string) iter.Seq[row] {
 	return func(yield func(row) bool) {
-		ends := string(separator) + "\r\n"
+		ends := separator[:1] + "\r\n"
 		for line, rest := 1, text; rest != ""; {
 			r, start := row{line: line}, rest
 			for more := true; more; {
@@ -29,7 +31,9 @@ func rows(text string, separator byte) iter.Seq[row] {
 				if len(r.cells) < maxCells {
 					r.cells = append(r.cells, cell)
 				}
-				rest, more = strings.CutPrefix(rest, ends[:1])
+				if rest, more = strings.CutPrefix(rest, ends[:1]); more {
+					rest = strings.TrimPrefix(rest, separator[1:])
+				}
 			}
 			rest = strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n")
 			record := start[:len(start)-len(rest)]

@@ -54,7 +54,9 @@ function siblingText(from, direction, asides) {
     let text = node instanceof Text ? squeeze(node.data) : "";
     if (node instanceof Element) {
       if (node.matches(VISIBLE_FIELDS) || node.querySelector(VISIBLE_FIELDS)) return "";
-      if (!node.checkVisibility() || (node instanceof HTMLLabelElement && node.control)) continue;
+      if (!node.checkVisibility()) continue;
+      // A label that points far away was copied from another field, and is meant for this one.
+      if (node instanceof HTMLLabelElement && node.control && (!asides || node.parentElement?.contains(node.control))) continue;
       text = node.matches("button,a") ? "" : textOf(node, limit);
       if (asides && !text) notePicture(node, asides);
       if (asides && !asides.button && direction === "nextSibling" && node.matches("button,input")) asides.button = attribute(node, "value") || textOf(node, 40);
@@ -187,6 +189,7 @@ function partsOf(field) {
   const isPart = (node) => node instanceof HTMLInputElement && TEXT_TYPES.has(node.type) && ((node.maxLength > 1 && node.maxLength <= 8) || (node.size > 1 && node.size <= 8) || isDashed(node));
   if (!isPart(field)) return [];
   for (const at of [...lineage(field)].slice(1, 3)) {
+    if (at.getElementsByTagName("input").length < 2) continue;
     const nodes = [...at.childNodes].slice(0, 60).map((node) => (node instanceof Element && node.childElementCount === 1 && !node.textContent?.trim() ? (node.firstElementChild ?? node) : node));
     /** @type {HTMLInputElement[]} */
     let run = [];
@@ -198,7 +201,7 @@ function partsOf(field) {
       }
     }
     // Two are as likely to be neighbours as halves, unless they are alike.
-    if (run.includes(field) && (run.length > 2 || (run.length === 2 && run[0]?.maxLength === run[1]?.maxLength && run[0]?.placeholder === run[1]?.placeholder))) return run;
+    if (run.includes(field) && (run.length > 2 || (run.length === 2 && (isDashed(field) || (run[0]?.maxLength === run[1]?.maxLength && run[0]?.placeholder === run[1]?.placeholder))))) return run;
   }
   return [];
 }
@@ -214,7 +217,8 @@ function columnHeading(field) {
   const row = column.parentElement;
   const above = row?.previousElementSibling;
   if (row && above && above.childElementCount === row.childElementCount && row.childElementCount > 1 && !above.querySelector(VISIBLE_FIELDS) && (!cell || heading?.localName !== "th" || above === heading.parentElement)) {
-    return textOf(above.children[[...row.children].indexOf(column)] ?? above, 120);
+    const text = textOf(above.children[[...row.children].indexOf(column)] ?? above, 120);
+    if (/\p{L}/u.test(text)) return text;
   }
   return heading?.localName === "th" && heading.parentElement !== cell?.parentElement ? textOf(heading, 120) : "";
 }
@@ -227,6 +231,15 @@ function rowHeading(field) {
   const cell = field.closest("td,dd");
   const before = cell?.previousElementSibling;
   return before && !before.querySelector(VISIBLE_FIELDS) ? textOf(before, 120) : "";
+}
+
+/**
+ * The text before a box in which a field follows only a list, as a card's number follows its brand.
+ * @param {Element} field
+ */
+function sharedLabel(field) {
+  const list = field.previousElementSibling;
+  return list?.localName === "select" && !list.previousElementSibling && field.parentElement ? siblingText(field.parentElement, "previousSibling") : "";
 }
 
 /**
@@ -257,10 +270,9 @@ function wordingOf(field) {
   const asides = { notes: [], picture: "", button: "" };
   const run = boxes.length ? boxes : parts;
   let beside = (run.length ? runLabel(run, asides) : "") || textBeside(field, asides);
-  if (!label) {
-    if (beside) asides.notes.push(rowHeading(field) || strayLabel(field));
-    else beside = columnHeading(field) || rowHeading(field);
-  }
+  if (!label && !beside) beside = columnHeading(field) || rowHeading(field) || sharedLabel(field);
+  // Alone in its cell, a field has been given the text of the cell before.
+  else if (!label && (field.previousSibling || field.nextSibling || field.parentElement?.localName !== "td")) asides.notes.push(rowHeading(field) || strayLabel(field));
   const described = referenced(field, "aria-describedby").map((source) => textOf(source, 120, { hidden: true })).join(" ");
   const wrapper = parentOf(field);
   if (beside) asides.notes.push(described);
