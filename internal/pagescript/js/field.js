@@ -56,7 +56,7 @@ function siblingText(from, direction, asides) {
       if (node.matches(VISIBLE_FIELDS) || node.querySelector(VISIBLE_FIELDS)) return "";
       if (!node.checkVisibility()) continue;
       // A label that points far away was copied from another field, and is meant for this one.
-      if (node instanceof HTMLLabelElement && node.control && (!asides || node.parentElement?.contains(node.control))) continue;
+      if (node instanceof HTMLLabelElement && node.control && (!asides || holds(parentOf(node) ?? node, node.control))) continue;
       text = node.matches("button,a") ? "" : textOf(node, limit);
       if (asides && !text) notePicture(node, asides);
       if (asides && !asides.button && direction === "nextSibling" && node.matches("button,input")) asides.button = attribute(node, "value") || textOf(node, 40);
@@ -80,13 +80,21 @@ function notePicture(element, asides) {
 }
 
 /**
+ * An element's children, which a form's own property hides if a field is named "children".
+ * @param {Element} parent
+ */
+function elementsIn(parent) {
+  return childrenOf(parent).filter((node) => node instanceof Element);
+}
+
+/**
  * True if a box starts with a field and ends with a text, so that each text names the field before it.
  * @param {Element | null} box
  */
 function labelsTrail(box) {
   const first = box?.firstElementChild;
-  if (!box || !first?.matches(VISIBLE_FIELDS) || first.matches("[placeholder],[aria-label]") || siblingText(first, "previousSibling")) return false;
-  const last = [...box.children].findLast((child) => child.matches(VISIBLE_FIELDS));
+  if (!box || !(first instanceof Element) || !first.matches(VISIBLE_FIELDS) || first.matches("[placeholder],[aria-label]") || siblingText(first, "previousSibling")) return false;
+  const last = elementsIn(box).findLast((child) => child.matches(VISIBLE_FIELDS));
   return last !== undefined && last !== first && siblingText(first, "nextSibling") !== "" && siblingText(last, "nextSibling") !== "";
 }
 
@@ -189,7 +197,7 @@ function partsOf(field) {
   const isPart = (node) => node instanceof HTMLInputElement && TEXT_TYPES.has(node.type) && ((node.maxLength > 1 && node.maxLength <= 8) || (node.size > 1 && node.size <= 8) || isDashed(node));
   if (!isPart(field)) return [];
   for (const at of [...lineage(field)].slice(1, 3)) {
-    if (at.getElementsByTagName("input").length < 2) continue;
+    if (at.querySelectorAll("input").length < 2) continue;
     const nodes = [...at.childNodes].slice(0, 60).map((node) => (node instanceof Element && node.childElementCount === 1 && !node.textContent?.trim() ? (node.firstElementChild ?? node) : node));
     /** @type {HTMLInputElement[]} */
     let run = [];
@@ -217,7 +225,7 @@ function columnHeading(field) {
   const row = column.parentElement;
   const above = row?.previousElementSibling;
   if (row && above && above.childElementCount === row.childElementCount && row.childElementCount > 1 && !above.querySelector(VISIBLE_FIELDS) && (!cell || heading?.localName !== "th" || above === heading.parentElement)) {
-    const text = textOf(above.children[[...row.children].indexOf(column)] ?? above, 120);
+    const text = textOf(elementsIn(above)[elementsIn(row).indexOf(column)] ?? above, 120);
     if (/\p{L}/u.test(text)) return text;
   }
   return heading?.localName === "th" && heading.parentElement !== cell?.parentElement ? textOf(heading, 120) : "";
@@ -248,7 +256,7 @@ function sharedLabel(field) {
  */
 function strayLabel(field) {
   let box = field;
-  for (let depth = 0; depth < 3 && box.parentElement?.querySelectorAll(VISIBLE_FIELDS).length === 1; depth++) box = box.parentElement;
+  for (let depth = 0; depth < 3 && parentOf(box)?.querySelectorAll(VISIBLE_FIELDS).length === 1; depth++) box = parentOf(box) ?? box;
   const label = box.querySelector("label");
   return label && !label.control ? textOf(label, 120) : "";
 }
@@ -292,7 +300,7 @@ function runLabel(run, asides) {
   const given = givenName(first);
   let text = textBeside(first, asides);
   for (let box = parentOf(first), depth = 0; box && !text && depth < 3 && box.querySelectorAll(VISIBLE_FIELDS).length <= run.length; box = parentOf(box), depth++) {
-    text = box.getAttribute("role") === "group" ? givenName(box) : "";
+    text = box.matches("[role=group]") ? givenName(box) : "";
     text ||= siblingText(box, "previousSibling", asides);
   }
   asides.notes.push(given, text, run.length > 2 ? codeNameOf(first) : "");
