@@ -49,7 +49,8 @@ func (c clues) isInAddress() bool {
 	if c.Type == "password" || c.MaxLength == 4 || c.label.Has(saysCard|saysQualifier|saysVerification) {
 		return false
 	}
-	return (c.own() | c.around()).Has(saysAddress) || c.hasSibling(saysAddress)
+	// India has no IBAN.
+	return ((c.own() | c.around()).Has(saysAddress) || c.hasSibling(saysAddress)) && !c.hasSibling(saysIBAN)
 }
 
 func (c clues) isCodeBox() bool {
