@@ -17,7 +17,7 @@ func (s Sections) Has(others Sections) bool { return s&others != 0 }
 // Lexicon is a set of terms, each in one or more sections. It is safe for concurrent use.
 type Lexicon struct {
 	// anchored terms start where a word does, and floating ones anywhere.
-	anchored, floating node
+	anchored, floating *trie
 }
 
 // Load reads the word lists that match the pattern.
@@ -35,7 +35,7 @@ func Load(files fs.FS, pattern string, sections ...string) (*Lexicon, error) {
 	if err != nil || len(names) == 0 {
 		return nil, fmt.Errorf("no word list matches %s", pattern)
 	}
-	lexicon := &Lexicon{}
+	lexicon := &Lexicon{newTrie(), newTrie()}
 	for _, name := range names {
 		list, err := fs.ReadFile(files, name)
 		if err != nil {
@@ -80,9 +80,13 @@ func (l *Lexicon) read(list string, sections []string) error {
 }
 
 func (l *Lexicon) add(words []string, section Sections) bool {
-	ends := []*node{nil}
+	type place struct {
+		in *trie
+		at position
+	}
+	ends := []place{{}}
 	for _, word := range words {
-		var next []*node
+		var next []place
 		for choice := range strings.SplitSeq(word, "|") {
 			key := strings.ReplaceAll(Words(choice), " ", "")
 			switch {
@@ -94,18 +98,18 @@ func (l *Lexicon) add(words []string, section Sections) bool {
 				key += string(stem)
 			}
 			for _, from := range ends {
-				if from == nil {
-					if from = &l.anchored; choice[0] == '*' {
-						from = &l.floating
+				if from.in == nil {
+					if from.in = l.anchored; choice[0] == '*' {
+						from.in = l.floating
 					}
 				}
-				next = append(next, from.extend(key))
+				next = append(next, place{from.in, from.in.extend(from.at, key)})
 			}
 		}
 		ends = next
 	}
 	for _, end := range ends {
-		end.sections |= section
+		end.in.end(end.at, section)
 	}
 	return true
 }
@@ -144,7 +148,7 @@ func (l *Lexicon) matches(words string) iter.Seq[found] {
 			if i == 0 || words[i-1] == ' ' {
 				l.anchored.match(words[i:], &at)
 			}
-			l.floating.child(words[i]).match(words[i+1:], &at)
+			l.floating.match(words[i:], &at)
 			if at.all != 0 && !yield(at) {
 				return
 			}

@@ -10,44 +10,56 @@ const (
 
 const maxGapWords = 4
 
-// node is a position in a byte trie of terms, stored without their spaces.
+// trie holds terms byte by byte, without their spaces. The lists make tens of
+// thousands of nodes, so a node is a small value that names others by position.
+type trie struct {
+	// starts leads from a term's first byte to its node. Position zero is no node.
+	starts [256]position
+	nodes  []node
+	// ends holds the sections of the terms that end at a node.
+	ends map[position]Sections
+}
+
+type position uint32
+
 type node struct {
-	// labels[i] leads to children[i].
-	labels              string
-	children            []*node
-	afterStem, afterGap *node
-	// sections are those of the terms that end here.
-	sections Sections
+	firstChild, sibling     position
+	label                   byte
+	hasStem, hasGap, isLast bool
 }
 
-func (n *node) child(label byte) *node {
-	if i := strings.IndexByte(n.labels, label); i >= 0 {
-		return n.children[i]
+func newTrie() *trie { return &trie{nodes: make([]node, 1), ends: map[position]Sections{}} }
+
+func (t *trie) child(parent position, label byte) position {
+	at := t.nodes[parent].firstChild
+	for at != 0 && t.nodes[at].label != label {
+		at = t.nodes[at].sibling
 	}
-	return nil
+	return at
 }
 
-// extend returns the node that key leads to, and makes the path if need be.
-func (n *node) extend(key string) *node {
-	for i := range len(key) {
-		var next **node
-		switch key[i] {
-		case stem:
-			next = &n.afterStem
-		case gap:
-			next = &n.afterGap
-		default:
-			if n.child(key[i]) == nil {
-				n.labels, n.children = n.labels+key[i:i+1], append(n.children, nil)
-			}
-			next = &n.children[strings.IndexByte(n.labels, key[i])]
+// extend returns the node that key leads to from another, or from the start, and makes the path if need be.
+func (t *trie) extend(at position, key string) position {
+	for _, label := range []byte(key) {
+		next := t.child(at, label)
+		if next == 0 {
+			next = position(len(t.nodes))
+			parent := &t.nodes[at]
+			added := node{label: label, sibling: parent.firstChild}
+			parent.firstChild, parent.hasStem, parent.hasGap = next, parent.hasStem || label == stem, parent.hasGap || label == gap
+			t.nodes = append(t.nodes, added)
 		}
-		if *next == nil {
-			*next = &node{}
+		if at == 0 {
+			t.starts[label] = next
 		}
-		n = *next
+		at = next
 	}
-	return n
+	return at
+}
+
+func (t *trie) end(at position, sections Sections) {
+	t.nodes[at].isLast = true
+	t.ends[at] |= sections
 }
 
 // found is the terms that start at one position.
@@ -59,7 +71,6 @@ type found struct {
 
 func (f *found) add(sections Sections, unread int) {
 	switch {
-	case sections == 0:
 	case f.all == 0 || unread < f.unread:
 		f.longest, f.unread = sections, unread
 	case unread == f.unread:
@@ -68,25 +79,30 @@ func (f *found) add(sections Sections, unread int) {
 	f.all |= sections
 }
 
-// match adds the terms that continue from n, which may be nil, at the start of words.
-func (n *node) match(words string, to *found) {
-	for n != nil {
-		if n.afterStem != nil {
-			n.afterStem.match(restAfterWord(words), to)
+// match adds the terms that start where words does, which is not empty.
+func (t *trie) match(words string, to *found) { t.matchOn(t.starts[words[0]], words[1:], to) }
+
+// matchOn adds the terms that continue from a node at the start of words.
+func (t *trie) matchOn(at position, words string, to *found) {
+	for at != 0 {
+		n := t.nodes[at]
+		if n.hasStem {
+			t.matchOn(t.child(at, stem), restAfterWord(words), to)
+		}
+		if n.isLast && (words == "" || words[0] == ' ') {
+			to.add(t.ends[at], len(words))
 		}
 		if words == "" {
-			to.add(n.sections, 0)
 			return
 		}
 		if words[0] == ' ' {
-			to.add(n.sections, len(words))
-			for skipped, rest := 0, words; n.afterGap != nil && skipped <= maxGapWords && rest != ""; skipped++ {
-				n.afterGap.match(rest, to)
+			for skipped, rest := 0, words; n.hasGap && skipped <= maxGapWords && rest != ""; skipped++ {
+				t.matchOn(t.child(at, gap), rest, to)
 				rest = restAfterWord(rest[1:])
 			}
 			words = words[1:]
 		}
-		n, words = n.child(words[0]), words[1:]
+		at, words = t.child(at, words[0]), words[1:]
 	}
 }
 

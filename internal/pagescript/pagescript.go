@@ -26,12 +26,21 @@ func Early() string {
 	return "(() => {'use strict';\n" + source("early") + "})()"
 }
 
+// unshadowed reaches members through the symbols of js/dom.js, since a form's
+// fields shadow its members by name: <input name=matches> would break form.matches().
+var unshadowed = strings.NewReplacer(
+	"?.matches(", "?.[MATCHES](", ".matches(", "[MATCHES](",
+	"?.closest(", "?.[CLOSEST](", ".closest(", "[CLOSEST](",
+	"?.contains(", "?.[CONTAINS](", ".contains(", "[CONTAINS](",
+	"?.localName", "?.[LOCAL_NAME]", ".localName", "[LOCAL_NAME]",
+)
+
 // Bundle evaluates to the object that holds the functions of js/api.js.
 var Bundle = sync.OnceValue(func() string {
 	var bundle strings.Builder
 	bundle.WriteString("(() => {'use strict';\n")
 	for _, name := range order {
-		bundle.WriteString(source(name))
+		bundle.WriteString(unshadowed.Replace(source(name)))
 	}
 	bundle.WriteString("return api;})()")
 	return bundle.String()

@@ -174,9 +174,11 @@ func (l Line) borrowsName(i int) bool {
 	return next != nil && next.Name == c.Name
 }
 
+var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
+
 // Quote puts a page's words on one line, between quotes.
 func Quote(text string) string {
-	return `"` + withoutMarks(strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(text)) + `"`
+	return `"` + withoutMarks(escapes.Replace(text)) + `"`
 }
 
 // Shorten cuts text to at most limit bytes and an ellipsis, between characters.

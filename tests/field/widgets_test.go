@@ -128,3 +128,18 @@ func (v *visit) serveScript(path string) {
 		_, _ = out.Write([]byte("// idle"))
 	})
 }
+
+func TestFieldsNamedLikeTheMembersOfAForm(t *testing.T) {
+	v := start(t)
+	view := v.open(`<form onsubmit="report('sent ' + note.value); return false"><p>Terms</p><input id=note aria-label=Note><button>Send it</button></form><script>
+		const names = ["localName", "tagName", "nodeName", "parentNode", "childNodes", "className"];
+		for (const name in document.forms[0]) if (/^[a-z]+$/.test(name) && !/^on|^[0-9]|^note$/.test(name)) names.push(name);
+		note.after(...names.map((name) => Object.assign(document.createElement("input"), {type: "hidden", name})));</script>`)
+	v.fill(view.Mark("Note"), "hello")
+	v.Click(view.Mark("Send it"))
+	v.Do("press_key", args{"mark": view.Mark("Note"), "key": "Enter"})
+	v.received("sent hello", "sent hello")
+	decode(t, v.Do("observe", nil).Says("Terms").Image)
+	v.find("terms").Says("Terms")
+	v.Do("read_text", nil).Says("Note: hello")
+}

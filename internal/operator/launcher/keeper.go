@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -45,6 +46,8 @@ type keeper struct {
 func Keep(ctx context.Context, secretsDir string, commandLine []string, report *os.File) error {
 	// The browser is killed when the thread that started it ends.
 	runtime.LockOSThread()
+	// The relay keeps next to nothing, and lives for days: its heap need not grow to the usual 4 MB.
+	debug.SetGCPercent(25)
 	err := keep(ctx, secretsDir, commandLine, func() {
 		_, _ = report.WriteString(readyReport)
 		// Replaced and not closed, so that no other file becomes stdout.

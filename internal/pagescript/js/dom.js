@@ -1,5 +1,22 @@
 // The tree as it is drawn (through shadow roots and slots), and ids for its nodes.
 
+/**
+ * Gives a member a second key, which no field's name can shadow. The server
+ * rewrites each use of the member to that key. Only this world's prototypes change.
+ * @param {object} prototype
+ * @param {string} name
+ */
+function secondKey(prototype, name) {
+  const key = Symbol(name);
+  Object.defineProperty(prototype, key, Object.getOwnPropertyDescriptor(prototype, name) ?? {});
+  return key;
+}
+
+const MATCHES = secondKey(Element.prototype, "matches");
+const CLOSEST = secondKey(Element.prototype, "closest");
+const CONTAINS = secondKey(Node.prototype, "contains");
+const LOCAL_NAME = secondKey(Element.prototype, "localName");
+
 /** @type {WeakMap<Element, ShadowRoot>} Closed roots, which the server hands in. */
 const closedRoots = new WeakMap();
 /** @type {WeakMap<Element, number>} */
