@@ -45,6 +45,8 @@ type Tab struct {
 	highlighted *devtools.Session
 	// highlights counts them, so that an old timer does not hide a new one.
 	highlights int
+	// recordings counts the captures that keep the tab drawing.
+	recordings int
 	// stage is that of the last gesture, if the browser has windows.
 	stage stage
 
@@ -193,15 +195,4 @@ func (t *Tab) Close(ctx context.Context) error {
 	defer b.mu.Unlock()
 	b.forget(t)
 	return nil
-}
-
-// Screenshot returns the view as a PNG, with nothing masked yet.
-func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
-	t.HideHighlight()
-	// A tab that is behind another, or minimised, draws only while something records it.
-	t.Start("Page.startScreencast", page.NewStartScreencastArgs().SetFormat("jpeg").SetQuality(1).SetMaxWidth(8).SetMaxHeight(8))
-	defer t.Start("Page.stopScreencast", nil)
-	var shot page.CaptureScreenshotReply
-	err := t.Call(ctx, "Page.captureScreenshot", page.NewCaptureScreenshotArgs().SetFormat("png").SetOptimizeForSpeed(true), &shot)
-	return shot.Data, err
 }

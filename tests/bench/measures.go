@@ -101,6 +101,7 @@ func (b *bench) measureReading() {
 	b.record("Read a long article", "ms", 0.25, repeated("/article", look))
 	b.record("Read 5,000 rows", "ms", 0.025, repeated("/orders?rows=5000", look))
 	b.record("Read 20 rows, with a picture", "ms", 1, repeated("/orders?rows=20", func(c *contender) { c.picture() }))
+	b.record("The same, with a password field", "ms", 0, repeated("/orders?rows=20&password=1", func(c *contender) { c.picture() }))
 	for _, page := range [][2]string{{"20 rows", "/orders?rows=20"}, {"the article", "/article"}, {"5,000 rows", "/orders?rows=5000"}} {
 		b.record("Load "+page[0]+", and first read", "ms", 0, func(c *contender) float64 {
 			return median(func() time.Duration {

@@ -1,0 +1,36 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/mafredri/cdp/protocol/page"
+)
+
+// Screenshot returns the view as a PNG, with nothing masked yet.
+func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
+	t.HideHighlight()
+	defer t.record()()
+	var shot page.CaptureScreenshotReply
+	err := t.Call(ctx, "Page.captureScreenshot", page.NewCaptureScreenshotArgs().SetFormat("png").SetOptimizeForSpeed(true), &shot)
+	return shot.Data, err
+}
+
+// record has the tab draw: one that is behind another, or minimised, does so only while something records it.
+func (t *Tab) record() (stop func()) {
+	// Stopping keeps the page busy for a moment, so it waits until the picture has been checked and sent.
+	const linger = 60 * time.Millisecond
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	t.recordings++
+	t.Start("Page.startScreencast", page.NewStartScreencastArgs().SetFormat("jpeg").SetQuality(1).SetMaxWidth(8).SetMaxHeight(8))
+	return func() {
+		time.AfterFunc(linger, func() {
+			t.browser.mu.Lock()
+			defer t.browser.mu.Unlock()
+			if t.recordings--; t.recordings == 0 {
+				t.Start("Page.stopScreencast", nil)
+			}
+		})
+	}
+}
