@@ -22,9 +22,10 @@ shipped := -ldflags '-s -w -X polder/internal/version.stamp=$(VERSION)' ./cmd/po
 deps := sh .ci/deps.sh
 tool := sh .ci/tool.sh
 dist := .cache/polder-dist
-# Under the race detector, pictures would take much of the tests' time. Add no package that
-# uses sync.Map: the linker could keep its copy of that code, and the detector would then see false races.
-unraced := compress/... image/... golang.org/x/image/draw github.com/klauspost/compress/flate
+# Under the race detector, pictures and word lists would take much of the tests' time. Add no package
+# that uses sync.Map: the linker could keep its copy of that code, and the detector would then see false races.
+unraced := compress/... image/... golang.org/x/image/draw github.com/klauspost/compress/flate \
+	unicode/... regexp/... golang.org/x/text/... polder/internal/lexicon
 
 .NOTPARALLEL:
 .PHONY: build help demo test bench corpus translations install uninstall clean \
