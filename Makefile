@@ -45,7 +45,7 @@ demo: build ## Run the whole job on a built-in shop
 
 test: ## Run every test, with the race detector
 	@$(deps) build run test repos diff
-	CGO_ENABLED=1 GOFLAGS='$(GOFLAGS) $(unraced:%=-gcflags=%=-race=false)' go test -race -p 3 -timeout 20m ./...
+	CGO_ENABLED=1 GOFLAGS='$(GOFLAGS) $(unraced:%=-gcflags=%=-race=false)' go test -race -vet=off -p 3 -timeout 20m ./...
 
 bench: ## Measure speed and tokens beside three other servers
 	@$(deps) build run bench

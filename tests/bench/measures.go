@@ -33,31 +33,81 @@ func (b *bench) record(measure, unit string, target float64, of func(*contender)
 	}
 	progress("%s", measure)
 	r := result{measure: measure, unit: unit, target: target}
-	r.values = append(r.values, of(b.contenders[0]))
-	for _, peer := range b.contenders[1:] {
-		r.values = append(r.values, orFailed(peer, of))
+	for _, c := range b.contenders {
+		value := math.Inf(1)
+		b.survives(c, func() { value = of(c) })
+		r.values = append(r.values, value)
 	}
 	b.results = append(b.results, r)
 }
 
-// orFailed lets the run go on past a peer that gives up, as one does on its own time limit.
-func orFailed(peer *contender, of func(*contender) float64) (value float64) {
-	defer func() {
-		if failure := recover(); failure != nil {
-			progress("%s failed: %v", peer.name, failure)
-			value = math.Inf(1)
-		}
-	}()
-	return of(peer)
+// survives lets the run go on past a peer that gives up, as one does on its own time limit.
+func (b *bench) survives(c *contender, work func()) (survived bool) {
+	if c != b.contenders[0] {
+		defer func() {
+			if failure := recover(); failure != nil {
+				progress("%s failed: %v", c.name, failure)
+			}
+		}()
+	}
+	work()
+	return true
 }
 
-func median(run func() time.Duration) float64 {
-	var times []time.Duration
-	for began := time.Now(); len(times) < leastRuns || (len(times) < mostRuns && time.Since(began) < runBudget); {
-		times = append(times, run())
+// trial makes one run, and returns how long the part that counts took.
+type trial func() time.Duration
+
+// series is the runs of one trial so far.
+type series struct {
+	trial
+	times []time.Duration
+	spent time.Duration
+}
+
+// advance makes one more run, unless there are enough.
+func (s *series) advance() {
+	if len(s.times) < leastRuns || (len(s.times) < mostRuns && s.spent < runBudget) {
+		began := time.Now()
+		s.times = append(s.times, s.trial())
+		s.spent += time.Since(began)
 	}
-	slices.Sort(times)
-	return times[len(times)/2].Seconds() * 1000
+}
+
+func (s *series) medianMS() float64 {
+	slices.Sort(s.times)
+	return s.times[len(s.times)/2].Seconds() * 1000
+}
+
+func median(run trial) float64 {
+	s := series{trial: run}
+	for range mostRuns {
+		s.advance()
+	}
+	return s.medianMS()
+}
+
+// race has the contenders take turns, so that a slow spell of the machine falls on all alike.
+func (b *bench) race(measure string, target float64, prepare func(*contender) trial) {
+	if !b.only.MatchString(measure) {
+		return
+	}
+	running := map[*contender]*series{}
+	for _, c := range b.contenders {
+		b.survives(c, func() { running[c] = &series{trial: prepare(c)} })
+	}
+	for range mostRuns {
+		for _, c := range b.contenders {
+			if s := running[c]; s != nil && !b.survives(c, s.advance) {
+				delete(running, c)
+			}
+		}
+	}
+	b.record(measure, "ms", target, func(c *contender) float64 {
+		if s := running[c]; s != nil {
+			return s.medianMS()
+		}
+		return math.Inf(1)
+	})
 }
 
 func timed(work func()) time.Duration {
@@ -68,12 +118,13 @@ func timed(work func()) time.Duration {
 }
 
 func (b *bench) measureStart() {
-	b.record("Start to `tools/list`", "ms", 1, func(c *contender) float64 {
-		return median(func() time.Duration {
+	b.race("Start to `tools/list`", 1, func(c *contender) trial {
+		return func() time.Duration {
+			time.Sleep(rest)
 			c.start()
 			c.stop()
 			return c.startup
-		})
+		}
 	})
 	for _, c := range b.contenders {
 		c.start()
@@ -82,11 +133,11 @@ func (b *bench) measureStart() {
 }
 
 func (b *bench) measureReading() {
-	repeated := func(path string, read func(*contender)) func(*contender) float64 {
-		return func(c *contender) float64 {
+	repeated := func(path string, read func(*contender)) func(*contender) trial {
+		return func(c *contender) trial {
 			c.navigate(b.site.address + path)
 			read(c)
-			return median(func() time.Duration { return timed(func() { read(c) }) })
+			return func() time.Duration { return timed(func() { read(c) }) }
 		}
 	}
 	look := func(c *contender) {
@@ -95,51 +146,55 @@ func (b *bench) measureReading() {
 		}
 		c.transcript = nil
 	}
-	b.record("Read a 20-row table", "ms", 1, repeated("/orders?rows=20", look))
-	b.record("Read 500 rows", "ms", 0.15, repeated("/orders?rows=500", look))
+	b.race("Read a 20-row table", 1, repeated("/orders?rows=20", look))
+	b.race("Read 500 rows", 0.15, repeated("/orders?rows=500", look))
 	b.record("Peak memory by then", "MB", 0.33, (*contender).peakMB)
-	b.record("Read a long article", "ms", 0.25, repeated("/article", look))
-	b.record("Read 5,000 rows", "ms", 0.025, repeated("/orders?rows=5000", look))
-	b.record("Read 20 rows, with a picture", "ms", 1, repeated("/orders?rows=20", func(c *contender) { c.picture() }))
-	b.record("The same, with a password field", "ms", 0, repeated("/orders?rows=20&password=1", func(c *contender) { c.picture() }))
+	b.race("Read a long article", 0.25, repeated("/article", look))
+	b.race("Read 5,000 rows", 0.025, repeated("/orders?rows=5000", look))
+	b.race("Read 20 rows, with a picture", 1, repeated("/orders?rows=20", func(c *contender) { c.picture() }))
+	b.race("The same, with a password field", 0, repeated("/orders?rows=20&password=1", func(c *contender) { c.picture() }))
 	for _, page := range [][2]string{{"20 rows", "/orders?rows=20"}, {"the article", "/article"}, {"5,000 rows", "/orders?rows=5000"}} {
-		b.record("Load "+page[0]+", and first read", "ms", 0, func(c *contender) float64 {
-			return median(func() time.Duration {
+		b.race("Load "+page[0]+", and first read", 0, func(c *contender) trial {
+			return func() time.Duration {
 				c.navigate(b.site.address + "/help")
 				return timed(func() {
 					if c.reference(c.navigate(b.site.address+page[1]), "Home") == "" {
 						look(c)
 					}
 				})
-			})
+			}
 		})
 	}
 }
 
 func (b *bench) measureActing() {
-	b.record("Click, and see the result", "ms", 1.5, func(c *contender) float64 {
+	b.race("Click, and see the result", 1.5, func(c *contender) trial {
 		c.navigate(b.site.address + "/orders?rows=20")
-		return median(func() time.Duration {
+		return func() time.Duration {
 			a := &agent{contender: c, site: b.site, known: []string{c.look()}}
 			button := a.locate("ORD-00003", "Flag")
 			took := timed(func() { c.clickAndSee(button) })
 			a.delivered(field{name: "flagged", value: "ORD-00003"})
 			return took
-		})
+		}
 	})
-	b.record("Load 5,000 rows, and click a given one", "ms", 0, func(c *contender) float64 {
-		return median(func() time.Duration {
+	b.race("Load 5,000 rows, and click a given one", 0, func(c *contender) trial {
+		return func() time.Duration {
 			c.navigate(b.site.address + "/help")
 			c.transcript = nil
 			return timed(func() { (&agent{contender: c, site: b.site}).flag(5000, "ORD-04321") })
-		})
+		}
 	})
 	b.record("Load 5,000 rows, and click a given one", "tokens", 0, func(c *contender) float64 { return b.tokens(c.transcript) })
 }
 
 func (b *bench) measureChores(transcripts string) {
 	b.record("A dozen chores", "tokens", 0.5, func(c *contender) float64 {
-		c.transcript = nil
+		// A fresh server, or the numbers of its handles would carry the cost of the long pages.
+		c.navigate(b.site.address + "/help")
+		c.stop()
+		c.start()
+		b.later(c.stop)
 		(&agent{contender: c, site: b.site}).doChores()
 		if transcripts != "" {
 			check(os.WriteFile(filepath.Join(transcripts, c.name+".txt"), []byte(strings.Join(c.transcript, "\n")), 0o644))
