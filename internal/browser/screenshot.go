@@ -10,14 +10,14 @@ import (
 // Screenshot returns the view as a PNG, with nothing masked yet.
 func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
 	t.HideHighlight()
-	defer t.record()()
+	defer t.Record()()
 	var shot page.CaptureScreenshotReply
 	err := t.Call(ctx, "Page.captureScreenshot", page.NewCaptureScreenshotArgs().SetFormat("png").SetOptimizeForSpeed(true), &shot)
 	return shot.Data, err
 }
 
-// record has the tab draw: one that is behind another, or minimised, does so only while something records it.
-func (t *Tab) record() (stop func()) {
+// Record has the tab draw: one that is behind another, or minimised, does so only while something records it.
+func (t *Tab) Record() (stop func()) {
 	// Stopping keeps the page busy for a moment, so it waits until the picture has been checked and sent.
 	const linger = 60 * time.Millisecond
 	t.browser.mu.Lock()

@@ -3,14 +3,17 @@ package capture
 import (
 	"bytes"
 	"encoding/binary"
+	"hash/adler32"
 	"hash/crc32"
 	"image"
 	"image/draw"
 	"image/png"
 	"io"
+	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/zlib"
+	"golang.org/x/sync/errgroup"
 )
 
 // Chromium writes a quick capture in one form of PNG: 8-bit RGB, each row as its
@@ -19,8 +22,9 @@ import (
 const (
 	signature = "\x89PNG\r\n\x1a\n"
 	// trueColor ends the header: bit depth, colour type, compression, filtering, no interlacing.
-	trueColor = "\x08\x02\x00\x00\x00"
-	filterUp  = 2
+	trueColor  = "\x08\x02\x00\x00\x00"
+	filterUp   = 2
+	zlibHeader = "\x78\x01"
 
 	opaque = 0xff000000
 	// topBits keeps a sum or difference of four bytes from carrying between them.
@@ -44,9 +48,8 @@ func decodePNG(file []byte) (*image.RGBA, error) {
 
 // decodeQuick returns nil for a file of any other form.
 func decodeQuick(file []byte) *image.RGBA {
-	const zlibHeader = 2
 	header, data := splitChunks(file)
-	if len(header) < 8 || string(header[8:]) != trueColor || len(data) < zlibHeader {
+	if len(header) < 8 || string(header[8:]) != trueColor || len(data) < len(zlibHeader) {
 		return nil
 	}
 	width, height := int(binary.BigEndian.Uint32(header)), int(binary.BigEndian.Uint32(header[4:]))
@@ -54,7 +57,7 @@ func decodeQuick(file []byte) *image.RGBA {
 		return nil
 	}
 	pixels := image.NewRGBA(image.Rect(0, 0, width, height))
-	rows := flate.NewReader(bytes.NewReader(data[zlibHeader:]))
+	rows := flate.NewReader(bytes.NewReader(data[len(zlibHeader):]))
 	filtered, above := newFilteredRow(width), bytes.Repeat([]byte{0, 0, 0, 0xff}, width)
 	for y := range height {
 		if _, err := io.ReadFull(rows, filtered); err != nil || filtered[0] != filterUp {
@@ -140,30 +143,70 @@ func splitChunks(file []byte) (header, data []byte) {
 	return nil, nil
 }
 
-// PNG encodes the picture.
+// PNG encodes the picture, its two halves at the same time.
 func (p *Picture) PNG() ([]byte, error) {
 	width, height := p.pixels.Rect.Dx(), p.pixels.Rect.Dy()
-	var data bytes.Buffer
-	compressor, err := zlib.NewWriterLevel(&data, zlib.BestSpeed)
-	if err != nil {
+	var (
+		upper, lower band
+		encoding     errgroup.Group
+	)
+	encoding.Go(func() error { return upper.encode(p.pixels, 0, height/2) })
+	encoding.Go(func() error { return lower.encode(p.pixels, height/2, height) })
+	if err := encoding.Wait(); err != nil {
 		return nil, err
 	}
-	filtered, above := newFilteredRow(width), make([]byte, 4*width)
-	filtered[0] = filterUp
-	for y := range height {
-		row := p.pixels.Pix[y*p.pixels.Stride:][:4*width]
-		subtractRow(filtered[1:cap(filtered)], row, above)
-		if _, err := compressor.Write(filtered); err != nil {
-			return nil, err
-		}
-		above = row
-	}
-	if err := compressor.Close(); err != nil {
-		return nil, err
-	}
+	data := slices.Concat([]byte(zlibHeader), upper.deflated.Bytes(), lower.deflated.Bytes())
+	data = binary.BigEndian.AppendUint32(data, joinChecksums(upper.checksum, lower.checksum, lower.size))
 	header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(width)), uint32(height))
 	file := appendChunk([]byte(signature), "IHDR", append(header, trueColor...))
-	return appendChunk(appendChunk(file, "IDAT", data.Bytes()), "IEND", nil), nil
+	return appendChunk(appendChunk(file, "IDAT", data), "IEND", nil), nil
+}
+
+// band is some rows of a picture, as a piece of one deflate stream.
+type band struct {
+	deflated bytes.Buffer
+	// checksum and size are those of the rows before compression.
+	checksum uint32
+	size     int
+}
+
+// compressors are kept, since making one costs as much as using it.
+var compressors = sync.Pool{New: func() any {
+	compressor, _ := flate.NewWriter(nil, flate.BestSpeed) // only a wrong level fails
+	return compressor
+}}
+
+func (b *band) encode(pixels *image.RGBA, top, bottom int) error {
+	compressor := compressors.Get().(*flate.Writer)
+	defer compressors.Put(compressor)
+	compressor.Reset(&b.deflated)
+	width, checksum := pixels.Rect.Dx(), adler32.New()
+	filtered, out := newFilteredRow(width), io.MultiWriter(compressor, checksum)
+	filtered[0] = filterUp
+	above := make([]byte, 4*width)
+	for y := top; y < bottom; y++ {
+		if y > 0 {
+			above = pixels.Pix[(y-1)*pixels.Stride:]
+		}
+		subtractRow(filtered[1:cap(filtered)], pixels.Pix[y*pixels.Stride:][:4*width], above)
+		if _, err := out.Write(filtered); err != nil {
+			return err
+		}
+	}
+	b.checksum, b.size = checksum.Sum32(), (bottom-top)*len(filtered)
+	if bottom < pixels.Rect.Dy() {
+		return compressor.Flush()
+	}
+	return compressor.Close()
+}
+
+// joinChecksums returns the Adler-32 of two runs of bytes from that of each.
+func joinChecksums(first, second uint32, secondSize int) uint32 {
+	const modulus = 65521
+	carried := uint64(first&0xffff) + modulus - 1
+	sum := (carried + uint64(second&0xffff)) % modulus
+	sumOfSums := (uint64(first>>16) + uint64(second>>16) + carried*uint64(secondSize)) % modulus
+	return uint32(sumOfSums<<16 | sum)
 }
 
 func appendChunk(file []byte, kind string, data []byte) []byte {

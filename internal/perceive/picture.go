@@ -17,6 +17,8 @@ const captureAttempts = 3
 // Picture reads the view and captures it, masked. The picture is nil if the page
 // kept moving so that a mask might have missed, or drew nothing.
 func (r *Reader) Picture(ctx context.Context, document *browser.Document) (*Reading, *capture.Picture, error) {
+	// The tab takes a frame or two to wake, which it can do meanwhile.
+	defer document.Tab.Record()()
 	reading, picture, err := r.pictureAtOnce(ctx, document)
 	if picture != nil || err != nil {
 		return reading, picture, err
