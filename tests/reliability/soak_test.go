@@ -104,8 +104,10 @@ func TestSoak(t *testing.T) {
 	t.Logf("after %d calls: %+v; after %d: %+v", (rounds/5+1)*callsPerRound, early, rounds*callsPerRound, late)
 	// The slack is for the test site's idle connections, and is less than one leak a round would add.
 	const slack = 12
+	// The browser's undo history keeps a text node of each fill, up to a thousand.
+	undoable := min(rounds-1-rounds/5, 1000)
 	if late.HeapKB > early.HeapKB+512 || late.Goroutines > early.Goroutines+slack || late.Descriptors > early.Descriptors+slack ||
-		late.RelayDescriptors > early.RelayDescriptors || late.PageNodes > early.PageNodes+200 {
+		late.RelayDescriptors > early.RelayDescriptors || late.PageNodes > early.PageNodes+undoable+200 {
 		t.Errorf("the footprint grew from %+v to %+v", early, late)
 	}
 }
