@@ -2,11 +2,11 @@ package gate
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 	"sync"
+
+	"polder/internal/lexicon"
 )
 
 // A sense is what the entries of a section of the word files mean.
@@ -112,46 +112,13 @@ var vocabulary = sync.OnceValue(func() map[sense]phrasebook {
 })
 
 func loadWords(files fs.FS, pattern string) (map[sense][]phrase, error) {
-	names, err := fs.Glob(files, pattern)
-	if err != nil {
-		return nil, err
-	}
 	phrases := map[sense][]phrase{}
-	for _, name := range names {
-		content, err := fs.ReadFile(files, name)
-		if err != nil {
-			return nil, err
+	err := lexicon.ReadLists(files, pattern, slices.Concat(languageSenses, codeSenses), func(section sense, entry string) error {
+		parsed, err := parsePhrase(entry)
+		if err == nil {
+			phrases[section] = append(phrases[section], parsed)
 		}
-		if err := readWords(string(content), phrases); err != nil {
-			return nil, fmt.Errorf("%s:%w", name, err)
-		}
-	}
-	return phrases, nil
-}
-
-func readWords(content string, into map[sense][]phrase) error {
-	var section sense
-	for i, line := range strings.Split(content, "\n") {
-		line = strings.TrimSpace(line)
-		if line == "" || line[0] == '#' {
-			continue
-		}
-		if line[0] == '[' {
-			section, line = sense(strings.Trim(line, "[]")), ""
-		}
-		if !slices.Contains(languageSenses, section) && !slices.Contains(codeSenses, section) {
-			return fmt.Errorf("%d: not in a known section; these are %v", i+1, languageSenses)
-		}
-		for entry := range strings.SplitSeq(line, ",") {
-			if entry = strings.TrimSpace(entry); entry == "" {
-				continue
-			}
-			parsed, err := parsePhrase(entry)
-			if err != nil {
-				return fmt.Errorf("%d: %q: %w", i+1, entry, err)
-			}
-			into[section] = append(into[section], parsed)
-		}
-	}
-	return nil
+		return err
+	})
+	return phrases, err
 }

@@ -1,7 +1,7 @@
 package lexicon
 
 import (
-	"fmt"
+	"errors"
 	"io/fs"
 	"iter"
 	"slices"
@@ -20,10 +20,9 @@ type Lexicon struct {
 	anchored, floating *trie
 }
 
-// Load reads the word lists that match the pattern.
+// Load reads the word lists that match the pattern, in the format of ReadLists.
 //
-// A list has "[section]" lines, "#" comment lines, and terms separated by
-// commas or line ends. Terms are compared through Words, and match whole words
+// Each entry is a term. Terms are compared through Words, and match whole words
 // however the text joins or splits them: "card number" finds "cardNumber" and
 // "cardnumber". In a term,
 //
@@ -31,19 +30,12 @@ type Lexicon struct {
 //	a|b c     is "a c" or "b c"
 //	a ~ b     allows up to four words between the two
 func Load(files fs.FS, pattern string, sections ...string) (*Lexicon, error) {
-	names, err := fs.Glob(files, pattern)
-	if err != nil || len(names) == 0 {
-		return nil, fmt.Errorf("no word list matches %s", pattern)
-	}
 	lexicon := &Lexicon{newTrie(), newTrie()}
-	for _, name := range names {
-		list, err := fs.ReadFile(files, name)
-		if err != nil {
-			return nil, err
-		}
-		if err := lexicon.read(string(list), sections); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
+	err := ReadLists(files, pattern, sections, func(section, term string) error {
+		return lexicon.add(strings.Fields(term), 1<<slices.Index(sections, section))
+	})
+	if err != nil {
+		return nil, err
 	}
 	return lexicon, nil
 }
@@ -57,29 +49,7 @@ func MustLoad(files fs.FS, pattern string, sections ...string) *Lexicon {
 	return lexicon
 }
 
-func (l *Lexicon) read(list string, sections []string) error {
-	section := -1
-	for i, line := range strings.Split(list, "\n") {
-		line = strings.TrimSpace(line)
-		if line == "" || line[0] == '#' {
-			continue
-		}
-		if line[0] == '[' {
-			section, line = slices.Index(sections, strings.Trim(line, "[]")), ""
-		}
-		if section < 0 {
-			return fmt.Errorf("line %d is not in one of the sections %v", i+1, sections)
-		}
-		for term := range strings.SplitSeq(line, ",") {
-			if words := strings.Fields(term); len(words) > 0 && !l.add(words, 1<<section) {
-				return fmt.Errorf("line %d: %q has a word without letters", i+1, term)
-			}
-		}
-	}
-	return nil
-}
-
-func (l *Lexicon) add(words []string, section Sections) bool {
+func (l *Lexicon) add(words []string, section Sections) error {
 	type place struct {
 		in *trie
 		at position
@@ -93,7 +63,7 @@ func (l *Lexicon) add(words []string, section Sections) bool {
 			case choice == "~":
 				key = string(gap)
 			case key == "":
-				return false
+				return errors.New("a word has no letters")
 			case strings.HasSuffix(choice, "*"):
 				key += string(stem)
 			}
@@ -111,7 +81,7 @@ func (l *Lexicon) add(words []string, section Sections) bool {
 	for _, end := range ends {
 		end.in.end(end.at, section)
 	}
-	return true
+	return nil
 }
 
 // Scan returns the sections that have a term in text. Its time grows with the

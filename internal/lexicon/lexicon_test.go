@@ -82,7 +82,7 @@ func TestTermsLeavesOutThoseWithinALongerOne(t *testing.T) {
 
 func TestLoadNamesTheBadLine(t *testing.T) {
 	for _, list := range []string{"\npin", "[a]\n[c]", "[a]\npin, *"} {
-		if _, err := load(list); err == nil || !strings.Contains(err.Error(), "list.txt: line 2") {
+		if _, err := load(list); err == nil || !strings.Contains(err.Error(), "list.txt:2: ") {
 			t.Errorf("load(%q) = %v", list, err)
 		}
 	}
