@@ -3,8 +3,11 @@ package gate
 import (
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
+
+	"polder/internal/origin"
 )
 
 // address is a link or a form's target, taken apart.
@@ -20,26 +23,22 @@ type address struct {
 }
 
 func parseAddress(written string) address {
-	u, err := url.Parse(written)
-	if err != nil {
-		// Browsers accept a stray percent sign.
-		u, err = url.Parse(strings.ReplaceAll(written, "%", "%25"))
-	}
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
+	place, ok := origin.PlaceOf(written)
+	if !ok {
 		return address{}
 	}
-	route := u.Path
-	if strings.Contains(u.Fragment, "/") {
-		route += "/" + u.Fragment
+	route := place.Path
+	if strings.Contains(place.Fragment, "/") {
+		route += "/" + place.Fragment
 	}
-	a := address{names: u.RawQuery != "" || strings.ContainsFunc(route, unicode.IsDigit)}
+	a := address{names: place.Query != "" || strings.ContainsFunc(route, unicode.IsDigit)}
 	a.document, _, _ = strings.Cut(written, "#")
 	for segment := range strings.SplitSeq(route, "/") {
 		if t := code(strings.TrimSuffix(segment, path.Ext(segment))); len(t) > 0 {
 			a.segments = append(a.segments, t)
 		}
 	}
-	for pair := range strings.SplitSeq(u.RawQuery, "&") {
+	for pair := range strings.SplitSeq(place.Query, "&") {
 		if unescaped, err := url.QueryUnescape(pair); err == nil {
 			pair = unescaped
 		}
@@ -64,21 +63,11 @@ func verbOf(pair string) text {
 // mentions reports whether a segment is such a phrase, with at most one more
 // word: "delete-user" counts, and the slug of an article does not.
 func (a address) mentions(senses ...sense) bool {
-	for _, segment := range a.segments {
-		if segment.is(1, senses...) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a.segments, func(segment text) bool { return segment.is(1, senses...) })
 }
 
 func (a address) isReading() bool {
-	for _, segment := range a.segments {
-		if segment.is(0, codeReading, codeManual) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a.segments, func(segment text) bool { return segment.is(0, codeReading, codeManual) })
 }
 
 // onlyTells reports whether the address is that of something to read, whatever it is
@@ -97,11 +86,11 @@ func (a address) isBasket() bool { return a.mentions(codeBasket) }
 // acts returns the categories of what the address is named for. Only its end
 // counts, since /pay/help pays nothing; a record's number may follow the verb.
 func (a address) acts() []Category {
-	verbs := append([]text(nil), a.verbs...)
+	verbs := slices.Clone(a.verbs)
 	if last := a.lastWorded(); last >= 0 {
 		verbs = append(verbs, a.segments[last])
 		if last > 0 {
-			joined := append(append(text(nil), a.segments[last-1]...), a.segments[last]...)
+			joined := slices.Concat(a.segments[last-1], a.segments[last])
 			if joined.is(0, codeDelete, codePay, codeSecret) || a.segments[last-1].is(0, codeDelete) ||
 				a.segments[last].is(0, proceeds) {
 				verbs = append(verbs, joined)
@@ -130,7 +119,7 @@ func (a address) collects() bool {
 		return false
 	}
 	return a.segments[last].is(0, codePaying) ||
-		last > 0 && append(append(text(nil), a.segments[last-1]...), a.segments[last]...).is(0, codePaying)
+		last > 0 && slices.Concat(a.segments[last-1], a.segments[last]).is(0, codePaying)
 }
 
 // lastWorded returns the index of the last segment that is no record's number.

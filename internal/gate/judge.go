@@ -13,19 +13,7 @@ func Judge(a Action) Verdict {
 
 	switch a.Gesture {
 	case Activate:
-		if t.onlyNarrows() {
-			break
-		}
-		if a.Key == "Enter" && t.isField() && t.Form != nil {
-			t.Submits = true
-		}
-		found, final = activation(t), isFinal(t)
-		if slices.ContainsFunc(t.Rivals, func(rival Control) bool { return newTarget(rival).saysOnly(signsIn, signsUp) }) {
-			found = nil // the button knows better what the form is for
-		}
-		for _, rival := range t.Rivals {
-			found, final = append(found, activation(newTarget(rival))...), final || isFinal(newTarget(rival))
-		}
+		found, final = press(t, a.Key)
 	case Shortcut:
 		found, final = shortcut(t, a.Key)
 	case Change:
@@ -54,6 +42,25 @@ func Judge(a Action) Verdict {
 	return v
 }
 
+// press judges a click, Enter or Space, and the buttons that Enter in a field may press instead.
+func press(t target, key string) (found evidence, final bool) {
+	if t.onlyNarrows() {
+		return nil, false
+	}
+	if key == "Enter" && t.isField() && t.Form != nil {
+		t.Submits = true
+	}
+	own, final := activation(t), isFinal(t)
+	for _, c := range t.Rivals {
+		rival := newTarget(c)
+		if rival.saysOnly(signsIn, signsUp) {
+			own = nil // the button knows better what the form is for
+		}
+		found, final = append(found, activation(rival)...), final || isFinal(rival)
+	}
+	return append(own, found...), final
+}
+
 // activation gathers the evidence on a click, or on Enter or Space.
 func activation(t target) evidence {
 	switch {
@@ -69,7 +76,7 @@ func activation(t target) evidence {
 		return nil
 	case t.isPlainLink():
 		return link(t)
-	case (t.isEntry() || t.Expands && !t.isNeutral() && !t.says(priced)) && !t.Submits && t.Method == "" && t.Prompt == "" && !t.isBlank():
+	case t.isTitled():
 		return ordered(t)
 	}
 	return button(t)
@@ -193,8 +200,11 @@ func acceptance(message string) evidence {
 
 // navigation judges loading an address as a click on the link that had it.
 func navigation(t target) evidence {
-	if t.Role == "" {
-		return link(t)
+	if t.Role != "" {
+		return activation(t)
 	}
-	return activation(t)
+	// The site is sent no fragment, so a route in one can only add to what the rest does.
+	sent := t
+	sent.link = parseAddress(t.link.document)
+	return append(link(t), link(sent)...)
 }

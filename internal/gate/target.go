@@ -88,10 +88,20 @@ func (t target) isEntry() bool {
 	return slices.Contains([]string{"row", "cell", "gridcell", "listitem", "treeitem", "article", "heading"}, t.Role)
 }
 
+// isTitled reports whether its words are likely the title of a record, or of what it
+// unfolds, and nothing says that it acts.
+func (t target) isTitled() bool {
+	unfolds := t.Expands && !t.isNeutral() && !t.says(priced)
+	return (t.isEntry() || unfolds) && !t.isBlank() && !t.declaresRequest()
+}
+
+// declaresRequest reports whether its markup says that it sends something, or asks first.
+func (t target) declaresRequest() bool { return t.Submits || t.Method != "" || t.Prompt != "" }
+
 // onlyOpens reports whether it declares that it shows something, and nothing
 // says that it acts too. What it shows is judged in its turn.
 func (t target) onlyOpens() bool {
-	return (t.Opens || t.Role == "tab") && !t.Submits && t.Method == "" && t.Prompt == "" &&
+	return (t.Opens || t.Role == "tab") && !t.declaresRequest() &&
 		(t.Role == "tab" || !t.leadsAway() || len(t.link.acts()) == 0)
 }
 

@@ -50,6 +50,24 @@ func TestParseReadsAddressesAsABrowserDoes(t *testing.T) {
 	}
 }
 
+func TestPlaceOfReadsAddressesAsABrowserDoes(t *testing.T) {
+	for address, want := range map[string]Place{
+		"https://shop.example":                   {"/", "", ""},
+		"https://shop.example?a=%2F#/b%20c":      {"/", "a=%2F", "/b c"},
+		` HTTP:shop.example\a\.\b?c\d`:           {"/a/b", `c\d`, ""},
+		"https://shop.example/../a/b/%2E./c":     {"/a/c", "", ""},
+		"https://shop.example/a//../b%2F../../c": {"/a/c", "", ""},
+		"https://shop.example/5%/%6\t1#%":        {"/5%/a", "", "%"},
+	} {
+		if got, ok := PlaceOf(address); !ok || got != want {
+			t.Errorf("PlaceOf(%q) = %q, want %q", address, got, want)
+		}
+	}
+	if got, ok := PlaceOf("javascript:go('/a')"); ok {
+		t.Errorf("a script has the place %q", got)
+	}
+}
+
 func TestParseRefusesWithoutRepeatingTheAddress(t *testing.T) {
 	for code, addresses := range map[refusal.Code][]string{
 		refusal.ForbiddenScheme: {
