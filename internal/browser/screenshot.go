@@ -7,10 +7,9 @@ import (
 	"github.com/mafredri/cdp/protocol/page"
 )
 
-// Screenshot returns the view as a PNG, with nothing masked yet.
+// Screenshot returns the view as a PNG, with nothing masked yet. The tab must be recorded meanwhile.
 func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
 	t.HideHighlight()
-	defer t.Record()()
 	var shot page.CaptureScreenshotReply
 	err := t.Call(ctx, "Page.captureScreenshot", page.NewCaptureScreenshotArgs().SetFormat("png").SetOptimizeForSpeed(true), &shot)
 	return shot.Data, err
@@ -22,8 +21,9 @@ func (t *Tab) Record() (stop func()) {
 	const linger = 60 * time.Millisecond
 	t.browser.mu.Lock()
 	defer t.browser.mu.Unlock()
-	t.recordings++
-	t.Start("Page.startScreencast", page.NewStartScreencastArgs().SetFormat("jpeg").SetQuality(1).SetMaxWidth(8).SetMaxHeight(8))
+	if t.recordings++; t.recordings == 1 {
+		t.Start("Page.startScreencast", page.NewStartScreencastArgs().SetFormat("jpeg").SetQuality(1).SetMaxWidth(8).SetMaxHeight(8))
+	}
 	return func() {
 		time.AfterFunc(linger, func() {
 			t.browser.mu.Lock()

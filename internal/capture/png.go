@@ -56,7 +56,7 @@ func decodeQuick(file []byte) *image.RGBA {
 	if min(width, height) < 1 || max(width, height) > maxQuickSide {
 		return nil
 	}
-	pixels := image.NewRGBA(image.Rect(0, 0, width, height))
+	pixels := usedCanvas(width, height)
 	rows := flate.NewReader(bytes.NewReader(data[len(zlibHeader):]))
 	filtered, above := newFilteredRow(width), bytes.Repeat([]byte{0, 0, 0, 0xff}, width)
 	for y := range height {
@@ -68,6 +68,18 @@ func decodeQuick(file []byte) *image.RGBA {
 		above = row
 	}
 	return pixels
+}
+
+// canvases are the pixels of pictures that were encoded: fresh memory costs as much as decoding into it.
+var canvases sync.Pool
+
+// usedCanvas may hold an earlier picture, so every pixel must be written.
+func usedCanvas(width, height int) *image.RGBA {
+	bounds := image.Rect(0, 0, width, height)
+	if used, ok := canvases.Get().(*image.RGBA); ok && used.Rect == bounds {
+		return used
+	}
+	return image.NewRGBA(bounds)
 }
 
 // newFilteredRow leaves room after the last pixel, which is read and written as four bytes.
@@ -143,8 +155,12 @@ func splitChunks(file []byte) (header, data []byte) {
 	return nil, nil
 }
 
-// PNG encodes the picture, its two halves at the same time.
+// PNG encodes the picture, its two halves at the same time. That is the picture's last use.
 func (p *Picture) PNG() ([]byte, error) {
+	defer func() {
+		canvases.Put(p.pixels)
+		p.pixels = nil
+	}()
 	width, height := p.pixels.Rect.Dx(), p.pixels.Rect.Dy()
 	var (
 		upper, lower band

@@ -20,7 +20,10 @@ func TestAnyPictureDecodesToItsOwnPixels(t *testing.T) {
 			patch := image.Rect(x.Draw(t, "left"), y.Draw(t, "top"), x.Draw(t, "right"), y.Draw(t, "bottom"))
 			draw.Draw(pixels, patch, image.NewUniform(color.RGBA{uint8(rgb), uint8(rgb >> 8), uint8(rgb >> 16), 0xff}), image.Point{}, draw.Src)
 		}
-		encoded, err := (&Picture{pixels: pixels}).PNG()
+		given := &image.RGBA{Pix: bytes.Clone(pixels.Pix), Stride: pixels.Stride, Rect: pixels.Rect}
+		encoded, err := (&Picture{pixels: given}).PNG()
+		// The decoder gets this canvas next, and must leave nothing of what it holds.
+		draw.Draw(given, given.Rect, image.NewUniform(color.RGBA{1, 2, 3, 4}), image.Point{}, draw.Src)
 		if err != nil {
 			t.Fatal(err)
 		}

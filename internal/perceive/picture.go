@@ -31,15 +31,9 @@ func (r *Reader) Picture(ctx context.Context, document *browser.Document) (*Read
 		if obstacle := document.Tab.Obstacle(); obstacle != nil {
 			return nil, nil, obstacle
 		}
-		// Decoding takes about as long as asking the page whether the masks held.
-		var (
-			picture   *capture.Picture
-			undecoded error
-			decoding  sync.WaitGroup
-		)
-		decoding.Go(func() { picture, undecoded = capture.Mask(shot, reading.scale, reading.masks) })
+		masked := reading.startMasking(shot)
 		held, err := r.masksHeld(ctx, reading)
-		decoding.Wait()
+		picture, undecoded := masked()
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -53,7 +47,7 @@ func (r *Reader) Picture(ctx context.Context, document *browser.Document) (*Read
 }
 
 // pictureAtOnce captures while it reads, which only a page that stands still and
-// needs no mask allows. For any other it returns no picture.
+// needs no mask allows. For any other it returns nothing: its reading watched no mask.
 func (r *Reader) pictureAtOnce(ctx context.Context, document *browser.Document) (*Reading, *capture.Picture, error) {
 	var still bool
 	if err := document.Call(ctx, &still, "beginStillness"); err != nil || !still {
@@ -75,14 +69,20 @@ func (r *Reader) pictureAtOnce(ctx context.Context, document *browser.Document) 
 	if err != nil {
 		return nil, nil, err
 	}
-	var picture *capture.Picture
-	capturing.Go(func() { picture, _ = capture.Mask(shot, reading.scale, nil) })
+	masked := reading.startMasking(shot)
 	err = document.Call(ctx, &still, "endStillness")
-	capturing.Wait()
-	if err != nil || failed != nil || !still || len(reading.masks) > 0 || reading.unmaskable || reading.frames > 0 {
+	picture, undecoded := masked()
+	if err != nil || failed != nil || undecoded != nil || !still || len(reading.masks) > 0 || reading.unmaskable || reading.frames > 0 {
 		return nil, nil, err
 	}
 	return reading, picture, nil
+}
+
+// startMasking decodes a capture in the time that it takes to ask the page whether it may be used.
+func (r *Reading) startMasking(shot []byte) (wait func() (*capture.Picture, error)) {
+	wait = sync.OnceValues(func() (*capture.Picture, error) { return capture.Mask(shot, r.scale, r.masks) })
+	go wait() //nolint:errcheck // the caller gets the same values
+	return wait
 }
 
 // masksHeld reports whether the masks of a reading were right for all the time since.

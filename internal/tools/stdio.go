@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"sync"
 	"time"
 
@@ -18,8 +19,11 @@ const partingGrace = time.Second
 
 // ServeStdio serves one session until stdin closes or ctx ends.
 func ServeStdio(ctx context.Context, s *session.Session) error {
-	conn := &orderedConn{unanswered: map[jsonrpc.ID]bool{}, changed: make(chan struct{})}
-	err := NewServer(s, conn.queued).Run(ctx, conn)
+	images := &imageBypass{out: os.Stdout, held: map[string][]byte{}}
+	conn := &orderedConn{out: images, unanswered: map[jsonrpc.ID]bool{}, changed: make(chan struct{})}
+	server := NewServer(s, conn.queued)
+	server.AddReceivingMiddleware(images.hold)
+	err := server.Run(ctx, conn)
 	if errors.Is(err, io.EOF) || ctx.Err() != nil {
 		return nil
 	}
@@ -30,6 +34,7 @@ func ServeStdio(ctx context.Context, s *session.Session) error {
 // each on a goroutine of its own, so the next is held until the last is queued.
 type orderedConn struct {
 	mcp.Connection
+	out io.WriteCloser
 
 	mu         sync.Mutex
 	changed    chan struct{}
@@ -39,7 +44,13 @@ type orderedConn struct {
 
 // Connect implements mcp.Transport.
 func (c *orderedConn) Connect(ctx context.Context) (_ mcp.Connection, err error) {
-	c.Connection, err = new(mcp.StdioTransport).Connect(ctx)
+	connected := make(chan struct{})
+	defer close(connected)
+	in := newScreen(os.Stdin, func(refusal *jsonrpc.Response) {
+		<-connected
+		_ = c.Connection.Write(ctx, refusal) // a client that has gone is noticed on reading
+	})
+	c.Connection, err = (&mcp.IOTransport{Reader: io.NopCloser(in), Writer: c.out, MaxLineLength: -1}).Connect(ctx)
 	return c, err
 }
 

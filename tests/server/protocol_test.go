@@ -150,6 +150,32 @@ func TestARequestJustBeforeStdinClosesIsAnswered(t *testing.T) {
 	}
 }
 
+func TestABadMessageIsRefusedAndTheServerGoesOn(t *testing.T) {
+	t.Parallel()
+	w := openWire(t, filepath.Join(t.TempDir(), "none.json"))
+	huge := fmt.Sprintf(`{"name":"fill","arguments":{"id":3,"text":"\"}%s"}}`, strings.Repeat("a", 17<<20))
+	for _, c := range []struct {
+		message string
+		id      int
+		says    string
+	}{
+		{`{"method":"tools/call","params":` + huge + `,"jsonrpc":"2.0","id":7}`, 7, "exceeds 16 MiB"},
+		{`{"id":8,"method":"ping"}`, 8, "not JSON-RPC"},
+		{`{"jsonrpc":"2.0","id":9,"method":"ping","params":{'a':1}}`, 9, "not JSON"},
+		{`{"jsonrpc":"2.0","id":10,"method":"pi`, 0, "not JSON"},
+		{`hunter2`, 0, "not JSON"},
+		{`[]`, 0, "not JSON-RPC"},
+	} {
+		w.send(c.message, toolCall(1, "status", "{\n}"))
+		if r := w.receive(); r.ID != c.id || r.Error == nil || !strings.Contains(r.Error.Message, c.says) || strings.Contains(w.lines.Text(), "hunter2") {
+			t.Errorf("%.60s got %s", c.message, w.lines.Text())
+		}
+		if r := w.receive(); r.ID != 1 || r.Error != nil {
+			t.Errorf("after %.60s, the next call got %s", c.message, w.lines.Text())
+		}
+	}
+}
+
 func TestWrongArgumentsAreNamedAndNeverEchoed(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
