@@ -3,10 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	cdpbrowser "github.com/mafredri/cdp/protocol/browser"
 	"github.com/mafredri/cdp/protocol/target"
@@ -104,33 +100,5 @@ func (b *Browser) followContext(event devtools.Event) (taken bool) {
 func (b *Browser) learnProfileContext(e *target.AttachedToTargetReply) {
 	if info := e.TargetInfo; b.tabOf(info.TargetID) != nil && info.BrowserContextID != nil {
 		b.profileContext = *info.BrowserContextID
-	}
-}
-
-// nameDownload gives a finished download of the session's context the name
-// that its page suggested, and points the event at it. b.mu is held.
-func (b *Browser) nameDownload(e *progressEvent) {
-	if b.own == nil || e.State == "inProgress" {
-		return
-	}
-	name := b.own.suggested[e.GUID]
-	delete(b.own.suggested, e.GUID)
-	e.FilePath = filepath.Join(b.own.incoming, filepath.Base(e.GUID))
-	if _, err := os.Lstat(e.FilePath); err != nil || e.State != "completed" || !filepath.IsLocal(name) || filepath.Base(name) != name {
-		return
-	}
-	extension := filepath.Ext(name)
-	stem := strings.TrimSuffix(name, extension)
-	for n := 1; ; n++ {
-		// Unlike a rename, a link fails if the name is taken.
-		path := filepath.Join(b.own.downloads, name)
-		if err := os.Link(e.FilePath, path); !errors.Is(err, os.ErrExist) {
-			if err == nil {
-				_ = os.Remove(e.FilePath)
-				e.FilePath = path
-			}
-			return
-		}
-		name = fmt.Sprintf("%s (%d)%s", stem, n, extension)
 	}
 }

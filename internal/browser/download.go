@@ -1,9 +1,13 @@
 package browser
 
 import (
+	"os"
+	"path/filepath"
 	"time"
 
 	cdpbrowser "github.com/mafredri/cdp/protocol/browser"
+
+	"polder/internal/vault"
 )
 
 const (
@@ -53,7 +57,40 @@ func (b *Browser) onDownloadBegins(e *cdpbrowser.DownloadWillBeginReply) {
 }
 
 func (b *Browser) onDownloadProgress(e *progressEvent) {
-	b.nameDownload(e)
+	if b.own == nil || e.State == "inProgress" {
+		b.followDownload(e)
+		return
+	}
+	name := b.own.suggested[e.GUID]
+	delete(b.own.suggested, e.GUID)
+	// A stalled vault must not hold up the events of the session's tabs.
+	go func() {
+		if e.State == "completed" {
+			e.FilePath = b.own.nameDownload(e.GUID, name)
+		}
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.followDownload(e)
+		b.announce()
+	}()
+}
+
+// nameDownload moves a finished download to the name that its page suggested, and returns where it is.
+func (c *ownContext) nameDownload(guid, name string) string {
+	unnamed := filepath.Join(c.incoming, filepath.Base(guid))
+	if !filepath.IsLocal(name) || filepath.Base(name) != name {
+		return unnamed
+	}
+	// Unlike a rename, a link fails if the name is taken.
+	named, err := vault.ClaimName(c.downloads, name, func(path string) error { return os.Link(unnamed, path) })
+	if err != nil {
+		return unnamed
+	}
+	_ = os.Remove(unnamed)
+	return named
+}
+
+func (b *Browser) followDownload(e *progressEvent) {
 	d := b.downloads[e.GUID]
 	switch {
 	case d == nil:

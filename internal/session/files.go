@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -125,14 +124,10 @@ func (c *call) fileDownload(path string) (string, error) {
 	return name, os.Remove(path)
 }
 
-func createUnique(dir, name string) (*os.File, error) {
-	extension := filepath.Ext(name)
-	stem := strings.TrimSuffix(name, extension)
-	for n := 1; ; n++ {
-		file, err := os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if !errors.Is(err, fs.ErrExist) {
-			return file, err
-		}
-		name = fmt.Sprintf("%s (%d)%s", stem, n, extension)
-	}
+func createUnique(dir, name string) (file *os.File, err error) {
+	_, err = vault.ClaimName(dir, name, func(path string) error {
+		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		return err
+	})
+	return file, err
 }
