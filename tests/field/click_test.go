@@ -113,11 +113,14 @@ func TestDrag(t *testing.T) {
 		<p ondragover="return false" ondrop="report('dropped ' + event.dataTransfer.getData('text'))">Done column</p>
 		<p style="cursor:grab;user-select:none" onpointerdown="held = true">Knob</p>
 		<p onpointerup="report('released ' + held)">Track end</p>
-		<button onpointerdown="shelf.remove()">Book</button><button id=shelf>Shelf</button>`)
+		<button onpointerdown="shelf.remove()">Book</button><button id=shelf>Shelf</button>
+		<button onpointerdown="tray.hidden = true">Cup</button><button id=tray>Tray</button>`)
 	v.Do("drag", args{"mark": view.Mark("Card"), "to_mark": view.Mark("Done column")})
 	v.Do("drag", args{"mark": view.Mark("Knob"), "to_mark": view.Mark("Track end")})
 	v.received("dropped card", "released true")
-	v.Refused(refusal.ElementStale, "drag", args{"mark": view.Mark("Book"), "to_mark": view.Mark("Shelf")}).Says("was pressed").Omits("nothing was done")
+	for from, onto := range map[string]string{"Book": "Shelf", "Cup": "Tray"} {
+		v.Refused(refusal.ElementStale, "drag", args{"mark": view.Mark(from), "to_mark": view.Mark(onto)}).Says("was pressed").Omits("nothing was done")
+	}
 }
 
 // restless changes every 2 ms in a way that would send a gesture to a decoy.

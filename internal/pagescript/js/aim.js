@@ -87,9 +87,12 @@ async function centre({ id, seal, strict }) {
   const control = elementOf(id);
   if (strict && sealOf(control, strict) !== seal) throw new Error("polder:gone");
   refuseTextDrops();
-  control.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const drawn = standInFor(control) ?? control;
+  drawn.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   await nextFrame();
-  return { point: pointsOn(control)[0] };
+  const [point] = pointsOn(drawn);
+  if (!point) throw new Error("polder:gone");
+  return { point };
 }
 
 /**
