@@ -17,7 +17,7 @@ var files embed.FS
 
 // The files share one scope, so those that define constants come first.
 var order = []string{
-	"early", "dom", "text", "role", "code", "describe", "field", "sight", "survey", "lines",
+	"early", "dom", "text", "role", "code", "describe", "field", "copies", "sight", "survey", "lines",
 	"structure", "instalment", "walk", "read", "stillness", "facts", "keyfacts", "seal", "aim", "guard", "edit", "secret", "settle", "api",
 }
 

@@ -57,7 +57,7 @@ type Field struct {
 	Boxes int `json:"boxes"`
 	// Parts counts the longer inputs that share one value with it, as a card number's four do.
 	Parts int `json:"parts"`
-	// Run is what those boxes or parts hold together, or the value as the page draws it in boxes of its own.
+	// Run is what those boxes or parts hold together, or the value as the page repeats it in text over an unseen input.
 	Run string `json:"run"`
 	// Siblings holds the name, id, autocomplete and label of each other field of its form.
 	Siblings []string `json:"siblings"`

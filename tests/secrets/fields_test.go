@@ -34,15 +34,50 @@ func TestSensitiveFieldsAreWithheldAndMaskedWhereverTheyAre(t *testing.T) {
 	}
 	s.Refused(refusal.WaitTimeout, "wait", rig.Args{"for": "text", "value": "S-codes", "timeout_s": 1})
 
-	drawn := s.open(ink + `<div style="position:relative;display:flex"><div class=ink><b>Q</b><b>3</b><b>9</b>-<b>J</b><b>8</b><b>Z</b></div>
-		<input autocomplete=one-time-code value=Q39J8Z style="position:absolute;right:0;opacity:0.01"></div>`)
-	if all := s.everything(drawn) + s.wantMasked().Text; strings.ContainsAny(all, "QJZ") {
-		t.Errorf("a code that the page draws in its own boxes was read: %s", all)
+	const unseen = `<input autocomplete=one-time-code value=Q39J8Z style="position:absolute;right:0;opacity:0.01">`
+	for _, copied := range []string{`Q39 J8Z`, `<b>Q</b><b>3</b><b>9</b>-<b>J</b><b>8</b><b>Z</b>`} {
+		drawn := s.open(ink + `<div style="position:relative;display:flex"><div class=ink>` + copied + `</div>` + unseen + `</div>`)
+		if all := s.everything(drawn) + s.wantMasked().Text; strings.ContainsAny(all, "QJZ") {
+			t.Errorf("a code that the page draws itself was read: %s", all)
+		}
 	}
+	s.wantNoGuessAtACodeInBoxes()
 
 	s.open(ink + `<label>Town <input class=ink value=Leiden></label>`)
 	if inked(t, s.Do("observe", nil).Image) == 0 {
 		t.Error("an ordinary field was masked too, or the ink cannot be seen")
+	}
+}
+
+// wantNoGuessAtACodeInBoxes tries guesses at single characters, and at the whole.
+func (s *scene) wantNoGuessAtACodeInBoxes() {
+	s.t.Helper()
+	inBoxes := func(class, code, attributes, style string) string {
+		var boxes strings.Builder
+		for _, character := range code {
+			boxes.WriteString(`<div class=box><span>` + string(character) + `</span><i></i></div>`)
+		}
+		return `<div class=` + code + ` style="display:flex"><div class="` + class + `">` + boxes.String() + `</div>
+			<input ` + attributes + ` value=` + code + ` style="position:absolute;` + style + `"></div>`
+	}
+	r := s.open(ink + inBoxes("ink", "X7V5K2", "autocomplete=one-time-code", "right:0;opacity:0") +
+		inBoxes("ink", "4W8W", "name=pin", "left:-999px") + inBoxes("", "1012", "aria-label=Postcode", "left:-999px") + `<label>Town <input></label>`)
+	s.wantMasked()
+	for _, guess := range []string{"K", "X7V5K2", "4W8W"} {
+		if found := s.Do("find", rig.Args{"text": guess}); len(found.Page.Tree) > 0 {
+			s.t.Errorf("find tells that %s is right: %s", guess, found.Text)
+		}
+	}
+	if found := s.Do("observe", rig.Args{"contains": "K", "scope": "page", "image": false}); len(found.Page.Tree) > 0 {
+		s.t.Errorf("contains tells that a guess is right: %s", found.Text)
+	}
+	s.Refused(refusal.WaitTimeout, "wait", rig.Args{"for": "text", "value": "K", "timeout_s": 1})
+	s.Do("fill", rig.Args{"mark": r.Mark("Town"), "text": "X7V5K2"})
+	if got := s.Look().Element("Town").Value; got != "X7V5K2" {
+		s.t.Errorf("a right guess reads %q, unlike a wrong one", got)
+	}
+	if got := r.Element("Postcode").Value; got != "1012" {
+		s.t.Errorf("an ordinary value in boxes reads %q", got)
 	}
 }
 

@@ -161,22 +161,6 @@ function boxesOf(field) {
 }
 
 /**
- * A short value as the page draws it in boxes of its own, under an input that is not seen.
- * It comes spaced out, which makes it long enough for the server to learn.
- * @param {Element} field
- * @param {CSSStyleDeclaration} style
- */
-function drawnCopy(field, style) {
-  if (!(field instanceof HTMLInputElement) || field.value.length < 4 || field.value.length > 12 || (style.position !== "absolute" && style.opacity !== "0")) return "";
-  for (let box = parentOf(field), depth = 0; box && depth < 3; box = parentOf(box), depth++) {
-    const drawn = textOf(box, 40).replace(/\s/g, "");
-    if (drawn.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase() === field.value.toLowerCase()) return [...drawn].join("  ");
-    if (drawn) break;
-  }
-  return "";
-}
-
-/**
  * True if only a dash parts an input from the next or the last.
  * @param {Element} input
  */
@@ -390,13 +374,12 @@ function fieldFacts(field, forms = new Map()) {
   const members = forms.get(form);
   const { label, beside, notes, picture, button, boxes, parts } = members?.get(field) ?? wordingOf(field);
   const root = field.getRootNode();
-  const style = getComputedStyle(field);
   return {
     tag: isEditor(field) ? "editor" : field.localName,
     type,
     wasPassword: early.passwords.has(field),
     twin: isTwin(field),
-    dotted: type !== "password" && hidesCharacters(style),
+    dotted: type !== "password" && hidesCharacters(getComputedStyle(field)),
     readOnly: field.matches("[readonly]"),
     autocomplete: squeeze(["autocomplete", "x-autocompletetype", "autocompletetype"].map((name) => attribute(field, name)).join(" ")),
     inputMode: attribute(field, "inputmode"),
@@ -414,7 +397,7 @@ function fieldFacts(field, forms = new Map()) {
     group: headingBefore(field),
     boxes: boxes.length,
     parts: parts.length,
-    run: [...boxes, ...parts].map((box) => box.value).join("") || drawnCopy(field, style),
+    run: [...boxes, ...parts].map((box) => box.value).join("") || unboxedCopy(field),
     siblings: [...(members ?? [])].flatMap(([other, { summary }]) => (other === field ? [] : summary)),
     position: members ? [...members.keys()].indexOf(field) : -1,
     value: valueOf(field).slice(0, 8192),

@@ -30,7 +30,7 @@ function read(request) {
   if (root) walk.run(root);
   if (root) listenerRoots = walk.listenerRoots.length > 120 ? [root] : walk.listenerRoots;
   flagCovered(walk);
-  const candidates = queryMarkup(`${FIELDS},${FRAMES}`.replace("input", "input:not([type=checkbox],[type=radio],[type=hidden])"));
+  const candidates = fieldsAndFramesInPage();
   const inView = request.geometry ? candidates.filter((element) => meets(boxOf(element), viewport())) : [];
   if (request.watch) startWatch(walk.writers, [...inView, ...candidates.slice(0, FIELD_LIMIT)], new Set(candidates));
   return {
@@ -59,10 +59,12 @@ function reportFields(walk, candidates, inView) {
   const unreported = candidates.filter((field) => "value" in field && String(field.value).length >= 8 && reportedValues.get(field) !== field.value);
   for (const field of candidates) if (field instanceof HTMLInputElement && field.type === "password" && field.value) early.notePassword(field);
   const forms = new Map();
-  return [...new Set([...walk.fields, ...inView, ...unreported.slice(0, FIELD_LIMIT)])].filter(isField).map((field) => {
+  const copies = boxedCodesInView();
+  return [...new Set([...walk.fields, ...inView, ...copies.keys(), ...unreported.slice(0, FIELD_LIMIT)])].filter(isField).map((field) => {
     if ("value" in field) reportedValues.set(field, String(field.value));
     const drawn = inView.includes(field) && field.checkVisibility({ visibilityProperty: true });
-    return { id: idOf(field), facts: fieldFacts(field, forms), box: drawn ? boxOf(field) : undefined };
+    const [own, copy] = [drawn ? boxOf(field) : undefined, copies.get(field)];
+    return { id: idOf(field), facts: fieldFacts(field, forms), box: own && copy ? union(own, copy) : (own ?? copy) };
   });
 }
 

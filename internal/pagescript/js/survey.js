@@ -88,6 +88,7 @@ function refreshSurvey() {
   }
   survey.dirty.clear();
   for (const root of survey.roots) if (!root.isConnected) survey.roots.delete(root);
+  refreshBoxedCodes();
 }
 
 /**
@@ -108,6 +109,11 @@ function queryMarkup(selector) {
   const matches = markupMatches.get(selector) ?? queryEverywhere(selector);
   markupMatches.set(selector, matches);
   return matches;
+}
+
+/** The elements that may need a mask. */
+function fieldsAndFramesInPage() {
+  return queryMarkup(`${FIELDS},${FRAMES}`.replace("input", "input:not([type=checkbox],[type=radio],[type=hidden])"));
 }
 
 /**

@@ -48,7 +48,7 @@ function textOf(element, limit, options = {}) {
   const collect = (parent) => {
     for (const node of childrenOf(parent)) {
       if (text.length > limit + 80 || budget-- < 0) return;
-      if (node instanceof Text) text += node.data.slice(0, limit * 8 + 800).replace(/\s+/g, " ");
+      if (node instanceof Text && !boxedCharacters.has(node)) text += node.data.slice(0, limit * 8 + 800).replace(/\s+/g, " ");
       else if (node instanceof Element) enter(node);
     }
   };

@@ -103,7 +103,7 @@ class Walk {
 
     const setting = this.enter(element, style, box, outer);
     const entry = entryOf(element);
-    const gridLine = display === "contents" && isGridLine(element, style);
+    const gridLine = isGridLine(element, style);
     const inline = display.startsWith("inline") || (display === "contents" && !gridLine) || display.startsWith("ruby");
     const ownLine = setting.place.layer !== outer.place.layer || element.matches(FRAMES);
     const nested = tag === "li" && outer.place.kind === "item" && display === "list-item";
@@ -114,6 +114,7 @@ class Walk {
     if (outer.joined === "row" && element.matches("td,th,[role$=cell],[role$=header]")) this.lines.add({ cell: true }, setting.place);
     const shown = style.visibility === "visible";
     if (!shown || this.instalment?.way.has(element) || !this.leaf(element, style, box, outer, setting)) this.content(element, style, box, setting, shown);
+    if (shown && boxedCodes.length) this.boxedCode(element, box, setting);
     separate();
   }
 
@@ -244,6 +245,19 @@ class Walk {
   }
 
   /**
+   * Writes down the input of a code in boxes, if the walk has passed it over: the boxes themselves are not read.
+   * @param {Element} holder
+   * @param {Box} box
+   * @param {Setting} setting
+   */
+  boxedCode(holder, box, setting) {
+    const input = boxedCodes.find((code) => code.holder === holder)?.input;
+    if (!input || setting.transparent || this.fields.includes(input)) return;
+    const { reach, view } = setting.bounds;
+    if (meets(box, overlap(reach, view))) this.control(input, holder, overlap(box, view), setting);
+  }
+
+  /**
    * @param {Element} element
    * @param {Box} box
    * @param {Setting} setting
@@ -311,6 +325,7 @@ class Walk {
     this.range.selectNodeContents(node);
     const box = boxOf(this.range);
     if (/\S/.test(node.data) && !meets(box, overlap(reach, view))) return false;
+    if (boxedCharacters.has(node)) return true;
     const data = node.length > 2000 && view !== EVERYWHERE ? textInView(node, view) : node.data.slice(0, TEXT_LIMIT);
     this.cut ||= view === EVERYWHERE && node.length > TEXT_LIMIT;
     /** @type {Part} */
