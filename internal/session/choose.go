@@ -68,18 +68,29 @@ func (c *call) chooses(s *step, wanted string) error {
 
 // chooseInPage opens a list that the page draws itself, or types into it, and clicks the option.
 func (c *call) chooseInPage(ctx context.Context, list *step, option gesture.Option, wanted string) (err error) {
+	var done []string
+	defer func() {
+		if err != nil && len(done) > 0 {
+			err = c.stoppedMidway(list, err, strings.Join(done, " and "))
+		}
+	}()
 	if option.Node == 0 && !list.target.Control.Is("expanded") && list.target.Control.Role != "listbox" {
 		// A list that opens at the press often covers the place of the release.
 		if err := list.target.Click(ctx, false, 1); err != nil && !errors.Is(err, gesture.ErrHalfClicked) {
 			return err
 		}
+		done = append(done, "opened")
 		if option, err = c.awaitOption(ctx, list, wanted, false); err != nil {
 			return err
 		}
 	}
 	if option.Node == 0 {
-		if err := c.searchList(ctx, list, wanted); err != nil {
+		typed, err := c.searchList(ctx, list, wanted)
+		if err != nil {
 			return err
+		}
+		if typed {
+			done = append(done, "typed into")
 		}
 		if option, err = c.awaitOption(ctx, list, wanted, true); err != nil {
 			return err
@@ -88,6 +99,23 @@ func (c *call) chooseInPage(ctx context.Context, list *step, option gesture.Opti
 	if option.Node == 0 {
 		return c.noSuchOption(list, option)
 	}
+	return c.clickOption(ctx, list, option)
+}
+
+// stoppedMidway words a failure that came after something was done to a list. As a
+// refusal, it also has the pipeline report what that changed.
+func (c *call) stoppedMidway(list *step, err error, done string) error {
+	err = c.explainGesture(list, err)
+	refused, ok := errors.AsType[*refusal.Error](err)
+	if !ok {
+		return err
+	}
+	reworded := *refused
+	reworded.Message = strings.Replace(refused.Message, "nothing was done", "no option was chosen", 1) + "; the list was " + done
+	return &reworded
+}
+
+func (c *call) clickOption(ctx context.Context, list *step, option gesture.Option) error {
 	chosen := &step{mark: list.mark}
 	if err := c.inspect(chosen, list.target.Document, option.Node, ""); err != nil {
 		return err
@@ -105,16 +133,17 @@ func (c *call) chooseInPage(ctx context.Context, list *step, option gesture.Opti
 }
 
 // searchList types into an open list's search field, if it has one.
-func (c *call) searchList(ctx context.Context, list *step, wanted string) error {
+func (c *call) searchList(ctx context.Context, list *step, wanted string) (typed bool, err error) {
 	node, err := list.target.SearchField(ctx)
 	if err != nil || node == 0 {
-		return err
+		return false, err
 	}
 	field := &step{mark: list.mark}
 	if err := c.inspect(field, list.target.Document, node, ""); err != nil || field.secret != sensitive.None {
-		return err
+		return false, err
 	}
-	return field.target.Type(ctx, wanted)
+	err = field.target.Type(ctx, wanted)
+	return err == nil, err
 }
 
 // awaitOption looks for an option once the page has settled. If patient, it waits a little for a list that is still empty.

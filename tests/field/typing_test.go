@@ -108,10 +108,19 @@ func TestARIAComboboxes(t *testing.T) {
 		cities.onclick = (event) => { report(city.value = event.target.textContent); cities.innerHTML = "" }</script>`)
 	v.Do("select_option", args{"mark": view.Mark("Size"), "option": "Large"}).Says(`= "Large"`)
 	v.Do("select_option", args{"mark": view.Mark("City"), "option": "Parma"}).Says(`= "Parma"`)
-	v.Refused(refusal.OptionNotFound, "select_option", args{"mark": view.Mark("Size"), "option": "Huge"}).Says("Small; Large")
+	v.Refused(refusal.OptionNotFound, "select_option", args{"mark": view.Mark("Size"), "option": "Huge"}).Says("Small; Large", "the list was opened")
 	v.received("Large", "Parma")
 	v.Click(v.fill(view.Mark("City"), "Ly").Mark("Lyon"))
 	v.received("Lyon")
+
+	for option, code := range map[string]refusal.Code{"Everything": refusal.UnsupportedElement, "Covered": refusal.ElementObscured} {
+		view = v.open(`<div role=combobox aria-label=Action aria-expanded=false aria-controls=actions onclick="actions.hidden = false; this.ariaExpanded = true">Choose</div>
+			<ul role=listbox id=actions hidden onclick="report('chosen')"><li role=option>Delete everything</li>
+			<div style="position:relative"><li role=option>Covered</li><div style="position:absolute;inset:0"></div></div></ul>`)
+		v.Refused(code, "select_option", args{"mark": view.Mark("Action"), "option": option}).
+			Says("no option was chosen; the list was opened", `option "Covered"`).Omits("nothing was done")
+	}
+	v.received()
 }
 
 func TestRichEditorDrivenByBeforeInput(t *testing.T) {
