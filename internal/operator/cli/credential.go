@@ -122,13 +122,14 @@ func (e *env) exactOrigins(typed []string) ([]origin.Origin, error) {
 			return nil, err
 		}
 		site := guess.Pattern.Origin()
-		switch {
-		case guess.Pattern.IsWildcard():
+		if guess.Pattern.IsWildcard() {
 			return nil, refusal.New(refusal.InvalidArguments, "a credential is bound to exact origins, not to a wildcard").
 				WithFix("Give the origin of the sign-in page; repeat --origin if there are several.")
-		case guess.AssumedScheme || guess.Trimmed:
+		}
+		if guess.AssumedScheme || guess.Trimmed {
 			e.note("took the origin %s.", site)
-		case site.Scheme == "http" && !site.IsLocal():
+		}
+		if site.Scheme == "http" && !site.IsLocal() {
 			e.note("%s is not encrypted, so what is typed there crosses the network in clear.", site)
 		}
 		if !slices.Contains(sites, site) {
