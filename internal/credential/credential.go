@@ -129,9 +129,9 @@ func Decode(data []byte) (Credential, error) {
 // or another letter case, and its errors quote the input.
 func decodeFile(data []byte) (file, error) {
 	stored := file{SchemaVersion: schemaVersion}
-	unread := map[string]any{
-		"schema_version": &stored.SchemaVersion, "allowed_origins": &stored.AllowedOrigins,
-		"username": &stored.Username, "password": &stored.Password, "totp": &stored.TOTP,
+	unread := map[string]func(*json.Decoder) error{
+		"schema_version": into(&stored.SchemaVersion), "allowed_origins": into(&stored.AllowedOrigins),
+		"username": into(&stored.Username), "password": into(&stored.Password), "totp": into(&stored.TOTP),
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	atLine := func(problem string) error {
@@ -146,12 +146,12 @@ func decodeFile(data []byte) (file, error) {
 		if err != nil || !isKey {
 			return file{}, atLine("its JSON is broken")
 		}
-		target, known := unread[key]
+		decode, known := unread[key]
 		if !known {
 			return file{}, atLine("it has an unknown or repeated key")
 		}
 		delete(unread, key)
-		if decoder.Decode(target) != nil {
+		if decode(decoder) != nil {
 			return file{}, atLine("the value of " + key + " is broken or of the wrong type")
 		}
 	}
@@ -162,6 +162,10 @@ func decodeFile(data []byte) (file, error) {
 		return file{}, atLine("text follows its JSON")
 	}
 	return stored, nil
+}
+
+func into[T int | string | []string](field *T) func(*json.Decoder) error {
+	return func(decoder *json.Decoder) error { return decoder.Decode(field) }
 }
 
 // MaxNameLength is the most characters in a credential's name.

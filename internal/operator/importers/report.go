@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"polder/internal/operator/console"
 )
 
 // Print writes the report for the operator.
@@ -24,7 +26,7 @@ func (r Report) Print(w io.Writer) {
 		fmt.Fprintf(w, "Not imported, %s: %s.\n", e.place(), e.Problem)
 	}
 
-	fmt.Fprintf(w, "Imported %s", count(len(r.Added), "credential"))
+	fmt.Fprintf(w, "Imported %s", console.Count(len(r.Added), "credential"))
 	if r.Present > 0 {
 		fmt.Fprintf(w, "; %d already there", r.Present)
 	}
@@ -36,14 +38,14 @@ func (r Report) Print(w io.Writer) {
 	var skipped []string
 	for _, kind := range []Kind{Note, Card, App, Retired, Other} {
 		if n := r.Skipped[kind]; n > 0 {
-			skipped = append(skipped, count(n, string(kind)))
+			skipped = append(skipped, console.Count(n, string(kind)))
 		}
 	}
 	if len(skipped) > 0 {
 		fmt.Fprintf(w, "Skipped %s.\n", strings.Join(skipped, ", "))
 	}
 	if r.SeedsLeft > 0 {
-		fmt.Fprintf(w, "Left out %s: seeds come only with --with-totp.\n", count(r.SeedsLeft, "TOTP seed"))
+		fmt.Fprintf(w, "Left out %s: seeds come only with --with-totp.\n", console.Count(r.SeedsLeft, "TOTP seed"))
 	}
 }
 
@@ -56,11 +58,4 @@ func (e Entry) place() string {
 		return file
 	}
 	return fmt.Sprintf("%s line %d", file, e.Line)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

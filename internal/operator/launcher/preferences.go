@@ -14,34 +14,38 @@ import (
 
 // preference is a setting of the browser, under its dotted name.
 type preference struct {
-	name string
-	// value is a text, a number or a boolean.
-	value any
+	name  string
+	value json.RawMessage
+}
+
+func set[T string | int | bool](name string, value T) preference {
+	encoded, _ := json.Marshal(value) // these types always encode
+	return preference{name, encoded}
 }
 
 func preferences(downloads string) []preference {
 	const allow, never = 1, 2
 	return []preference{
-		{"download.default_directory", downloads},
-		{"savefile.default_directory", downloads},
-		{"download.directory_upgrade", true},
-		{"download.prompt_for_download", false},
-		{"profile.default_content_setting_values.automatic_downloads", allow},
+		set("download.default_directory", downloads),
+		set("savefile.default_directory", downloads),
+		set("download.directory_upgrade", true),
+		set("download.prompt_for_download", false),
+		set("profile.default_content_setting_values.automatic_downloads", allow),
 		// The model can neither read nor save what the PDF viewer shows.
-		{"plugins.always_open_pdf_externally", true},
+		set("plugins.always_open_pdf_externally", true),
 		// Prefetches get past the fence.
-		{"net.network_prediction_options", never},
+		set("net.network_prediction_options", never),
 		// Bubbles take the keyboard, and autofill would type what no rule has vetted.
-		{"credentials_enable_service", false},
-		{"credentials_enable_autosignin", false},
-		{"profile.password_manager_leak_detection", false},
-		{"autofill.profile_enabled", false},
-		{"autofill.credit_card_enabled", false},
+		set("credentials_enable_service", false),
+		set("credentials_enable_autosignin", false),
+		set("profile.password_manager_leak_detection", false),
+		set("autofill.profile_enabled", false),
+		set("autofill.credit_card_enabled", false),
 		// Signing in to Google would sign the browser in too, and bring a person's saved passwords.
-		{"signin.allowed", false},
-		{"signin.allowed_on_next_startup", false},
+		set("signin.allowed", false),
+		set("signin.allowed_on_next_startup", false),
 		// Restoring tabs after a crash could repeat what a page was doing.
-		{"profile.exit_type", "Normal"},
+		set("profile.exit_type", "Normal"),
 	}
 }
 
@@ -66,9 +70,9 @@ func writePreferences(profileDir, downloads string) error {
 
 // setMember replaces a nested member. What is not an object becomes one, as
 // the browser too starts afresh from a damaged file.
-func setMember(object []byte, path []string, value any) ([]byte, error) {
+func setMember(object []byte, path []string, value json.RawMessage) ([]byte, error) {
 	if len(path) == 0 {
-		return json.Marshal(value)
+		return value, nil
 	}
 	members := map[string]json.RawMessage{}
 	if bytes.HasPrefix(bytes.TrimSpace(object), []byte("{")) {
