@@ -50,7 +50,7 @@ func parsePhrase(entry string) (phrase, error) {
 		}
 		next := slot{make([]spelling, 0, strings.Count(field, "|")+1), afterGap}
 		for written := range strings.SplitSeq(field, "|") {
-			words := proseWords(written)
+			words := foldedWords(written)
 			if len(words) == 0 || strings.ContainsAny(written, "^$~") {
 				return p, errors.New("a word has no letters, or a sign is out of place")
 			}
@@ -167,10 +167,12 @@ func fits(word, want string, anyHead, anyTail bool) bool {
 	return word == want
 }
 
-// proseWords splits what a person reads. Folding comes first, so that
-// "dElEtE" stays one word, and "D E L E T E" becomes one.
+// foldedWords folds first, so that "dElEtE" stays one word.
+func foldedWords(text string) []string { return strings.Fields(lexicon.Words(lexicon.Fold(text))) }
+
+// proseWords splits what a person reads, for whom "D E L E T E" is one word.
 func proseWords(text string) []string {
-	words := strings.Fields(lexicon.Words(lexicon.Fold(text)))
+	words := foldedWords(text)
 	isLonger := func(word string) bool { return utf8.RuneCountInString(word) > 1 || isSyllable(word) }
 	if len(words) > 2 && !slices.ContainsFunc(words, isLonger) {
 		return []string{strings.Join(words, "")}

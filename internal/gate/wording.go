@@ -51,7 +51,7 @@ func named(label text) []Category {
 		return nil
 	case label.orders(deleteNoun):
 		return []Category{Deletion}
-	case label.orders(payNoun):
+	case label.orders(payNoun) && !label.has(step, searches, shows):
 		return []Category{Payment}
 	}
 	return nil
