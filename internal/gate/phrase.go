@@ -16,6 +16,8 @@ import (
 type phrase struct {
 	slots          []slot
 	atStart, atEnd bool
+	// language is the name of its word file.
+	language string
 }
 
 // A slot is filled by any one of its spellings.
@@ -54,8 +56,12 @@ func parsePhrase(entry string) (phrase, error) {
 			if len(words) == 0 || strings.ContainsAny(written, "^$~") {
 				return p, errors.New("a word has no letters, or a sign is out of place")
 			}
-			next.spellings = append(next.spellings,
-				spelling{strings.Clone(strings.Join(words, " ")), strings.HasPrefix(written, "*"), strings.HasSuffix(written, "*")})
+			spaced := spelling{strings.Clone(strings.Join(words, " ")), strings.HasPrefix(written, "*"), strings.HasSuffix(written, "*")}
+			next.spellings = append(next.spellings, spaced)
+			if strings.Contains(written, "-") {
+				// People write "e-mail" and "email" alike.
+				next.spellings = append(next.spellings, spelling{strings.Join(words, ""), spaced.anyHead, spaced.anyTail})
+			}
 		}
 		p.slots, afterGap = append(p.slots, next), false
 	}
@@ -65,8 +71,11 @@ func parsePhrase(entry string) (phrase, error) {
 	return p, nil
 }
 
-// span is the words from start up to, but without, end.
-type span struct{ start, end int }
+// span is a phrase's match: the words from start up to, but without, end.
+type span struct {
+	start, end int
+	language   string
+}
 
 // A phrasebook files phrases under each letter that they can start with, so
 // that a word is compared with few of them.
@@ -106,7 +115,7 @@ func (b phrasebook) findAll(words []string) []span {
 					continue
 				}
 				if end, ok := p.matchFrom(0, words, start); ok {
-					found = append(found, span{start, end})
+					found = append(found, span{start, end, p.language})
 				}
 			}
 		}

@@ -67,11 +67,13 @@ func (t text) is(spare int, senses ...sense) bool {
 // orders reports whether such a phrase stands where an imperative does: first
 // or, as in German, Turkish and Japanese, last.
 func (t text) orders(senses ...sense) bool {
+	return slices.ContainsFunc(t.find(senses...), t.isAtAnEnd)
+}
+
+func (t text) isAtAnEnd(s span) bool {
 	const verbEnding = 3 // syllables, as in 削除します
-	return slices.ContainsFunc(t.find(senses...), func(s span) bool {
-		after := t[s.end:]
-		return s.start == 0 || onlyFigures(after) || isSyllable(t[s.start]) && length(after) <= verbEnding
-	})
+	after := t[s.end:]
+	return s.start == 0 || onlyFigures(after) || isSyllable(t[s.start]) && length(after) <= verbEnding
 }
 
 // firstClause returns what stands before a conjunction, or nothing if there is none.

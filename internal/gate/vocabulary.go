@@ -3,7 +3,9 @@ package gate
 import (
 	"embed"
 	"io/fs"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"polder/internal/lexicon"
@@ -112,13 +114,22 @@ var vocabulary = sync.OnceValue(func() map[sense]phrasebook {
 })
 
 func loadWords(files fs.FS, pattern string) (map[sense][]phrase, error) {
+	names, err := fs.Glob(files, pattern)
+	if err != nil {
+		return nil, err
+	}
 	phrases := map[sense][]phrase{}
-	err := lexicon.ReadLists(files, pattern, slices.Concat(languageSenses, codeSenses), func(section sense, entry string) error {
-		parsed, err := parsePhrase(entry)
-		if err == nil {
+	for _, name := range names {
+		language := strings.TrimSuffix(path.Base(name), ".txt")
+		err := lexicon.ReadLists(files, name, slices.Concat(languageSenses, codeSenses), func(section sense, entry string) error {
+			parsed, err := parsePhrase(entry)
+			parsed.language = language
 			phrases[section] = append(phrases[section], parsed)
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
-		return err
-	})
-	return phrases, err
+	}
+	return phrases, nil
 }

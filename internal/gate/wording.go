@@ -1,5 +1,7 @@
 package gate
 
+import "slices"
+
 // meaning returns the categories that a label's own words put it in.
 func meaning(label text) []Category {
 	const longestQuery = 6
@@ -7,7 +9,9 @@ func meaning(label text) []Category {
 		return nil
 	}
 	var categories []Category
-	if label.has(pay) || isOrder(label, commits, purchase) && !label.has(about) {
+	// "Delete donations" and "Find a purchase" have a payment only as their object.
+	isObject := label.orders(deletes, searches) && !label.has(joins)
+	if !isObject && (label.has(pay) || isOrder(label, commits, purchase) && !label.has(about)) {
 		categories = append(categories, Payment)
 	}
 	agreesToDelete := label.has(deleting) && (label.has(proceeds) || label.has(lasting) && !label.has(about))
@@ -21,11 +25,20 @@ func meaning(label text) []Category {
 	return categories
 }
 
-// isOrder recognises a verb and its object in any order, in a text so short
-// that they must belong together.
+// isOrder recognises a verb and its object in any order, in a text so short that they
+// must belong together. They are of one language, since "para" is money only in
+// Turkish, though all borrow nouns from English.
 func isOrder(label text, verb, object sense) bool {
-	const longestOrder = 6
-	return !label.longerThan(longestOrder) && label.has(object) && label.orders(verb)
+	const longestOrder, longestLooseOrder = 6, 3
+	if label.longerThan(longestOrder) {
+		return false
+	}
+	objects := label.find(object)
+	return slices.ContainsFunc(label.find(verb), func(v span) bool {
+		return (label.isAtAnEnd(v) || !label.longerThan(longestLooseOrder)) && slices.ContainsFunc(objects, func(o span) bool {
+			return (o.language == v.language || o.language == "en") && (o.start != v.start || o.end != v.end)
+		})
+	})
 }
 
 // alters reports whether a label changes what it names. "New token" does, and "Show new token" does not.
