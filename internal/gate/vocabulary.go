@@ -21,6 +21,7 @@ const (
 	purchase     sense = "purchase"     // names an order or a movement of money
 	payNoun      sense = "pay-noun"     // pays on a button, and is a title elsewhere
 	priced       sense = "priced"       // pays if there is a price
+	means        sense = "means"        // stands for a price: what is paid with
 	paying       sense = "paying"       // announces a payment
 	amountLabel  sense = "amount"       // labels a field for a sum
 	total        sense = "total"        // labels the sum that will be paid
@@ -88,7 +89,7 @@ var languageSenses = []sense{
 	pay, priced, paying, amountLabel, total, deletes, removes, deleting, irreversible, bin, basket, transient,
 	lasting, secret, keyNoun, changes, revokes, rekeys, newValue, oldValue, proceeds, aside, step, searches,
 	signsIn, signsUp, leaves, sends, topic, sure, except, commits, purchase, payNoun, clears, stored, deleteNoun,
-	shows, state, person, about, explains, joins,
+	shows, state, person, about, explains, joins, means,
 }
 
 var codeSenses = []sense{

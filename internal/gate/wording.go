@@ -9,9 +9,7 @@ func meaning(label text) []Category {
 		return nil
 	}
 	var categories []Category
-	// "Delete donations" and "Find a purchase" have a payment only as their object.
-	isObject := label.orders(deletes, searches) && !label.has(joins)
-	if !isObject && (label.has(pay) || isOrder(label, commits, purchase) && !label.has(about)) {
+	if pays(label) {
 		categories = append(categories, Payment)
 	}
 	agreesToDelete := label.has(deleting) && (label.has(proceeds) || label.has(lasting) && !label.has(about))
@@ -23,6 +21,14 @@ func meaning(label text) []Category {
 		categories = append(categories, SecretChange)
 	}
 	return categories
+}
+
+func pays(label text) bool {
+	// "Delete donations" and "Find a purchase" have a payment only as their object.
+	if label.orders(deletes, searches) && !label.has(joins) {
+		return false
+	}
+	return label.has(pay) || (isOrder(label, commits, purchase) || isOrder(label, priced, means)) && !label.has(about)
 }
 
 // isOrder recognises a verb and its object in any order, in a text so short that they
