@@ -9,11 +9,12 @@ func meaning(label text) []Category {
 		return nil
 	}
 	var categories []Category
-	if pays(label) {
-		categories = append(categories, Payment)
-	}
 	agreesToDelete := label.has(deleting) && (label.has(proceeds) || label.has(lasting) && !label.has(about))
 	destroys := (label.has(deletes, removes) || isOrder(label, clears, stored) || agreesToDelete) && !isTransient(label)
+	// "Delete donations" has a payment only as its object.
+	if pays(label) && (!destroys || !label.orders(deletes) || label.has(joins)) {
+		categories = append(categories, Payment)
+	}
 	if destroys {
 		categories = append(categories, Deletion)
 	}
@@ -24,10 +25,6 @@ func meaning(label text) []Category {
 }
 
 func pays(label text) bool {
-	// "Delete donations" and "Find a purchase" have a payment only as their object.
-	if label.orders(deletes, searches) && !label.has(joins) {
-		return false
-	}
 	return label.has(pay) || (isOrder(label, commits, purchase) || isOrder(label, priced, means)) && !label.has(about)
 }
 
