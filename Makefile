@@ -45,7 +45,7 @@ demo: build ## Run the whole job on a built-in shop
 
 test: ## Run every test, with the race detector
 	@$(deps) build run test repos diff
-	CGO_ENABLED=1 GOFLAGS='$(GOFLAGS) $(unraced:%=-gcflags=%=-race=false)' go test -race -vet=off -p 3 -timeout 20m ./...
+	CGO_ENABLED=1 GOFLAGS='$(GOFLAGS) $(unraced:%=-gcflags=%=-race=false)' go test -count 1 -race -vet=off -p 3 -timeout 20m ./...
 
 bench: ## Measure speed and tokens beside three other servers
 	@$(deps) build run bench
@@ -54,7 +54,7 @@ bench: ## Measure speed and tokens beside three other servers
 corpus: ## Score the rules on the data in CORPUS=DIR
 	@test -d '$(CORPUS)' || { echo 'Name the folder that holds the data: make corpus CORPUS=DIR' >&2; exit 2; }
 	@$(deps) build run
-	POLDER_CORPUS="$$(realpath '$(CORPUS)')" go test -tags corpus -run Corpus -timeout 60m -v ./...
+	POLDER_CORPUS="$$(realpath '$(CORPUS)')" go test -count 1 -tags corpus -run Corpus -timeout 60m -v ./...
 
 translations: ## Bring the translated manual pages in step with the English ones
 	@$(deps) manual

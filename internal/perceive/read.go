@@ -33,8 +33,10 @@ type Request struct {
 	Instalments bool `json:"instalments,omitempty"`
 	From        int  `json:"from,omitempty"`
 	// Word lets the reading pass over rows and items that lack it.
-	Word       string `json:"word,omitempty"`
-	AllOptions bool   `json:"allOptions,omitempty"`
+	Word string `json:"word,omitempty"`
+	// Wary, which Read sets, keeps Word for long pages: a secret may be spread over rows.
+	Wary       bool `json:"wary,omitempty"`
+	AllOptions bool `json:"allOptions,omitempty"`
 	// Sought cuts a long list down to the options that say it, if any does.
 	Sought string `json:"-"`
 	// Root limits the reading to one element.
@@ -124,6 +126,7 @@ func (r *Reader) Read(ctx context.Context, document *browser.Document, request R
 	if request.Page {
 		ctx = browser.WithPatience(ctx, pagePatience)
 	}
+	request.Wary = request.Word != "" && r.Secrets.KnowsAny()
 	top, err := r.gather(ctx, reading, document, request, placement{zoom: 1, shown: everywhere})
 	if err != nil {
 		return nil, err

@@ -57,6 +57,13 @@ func (r *Redactor) Learn(secret string) { r.learn(secret, false) }
 // Keep is Learn for a stored credential, which no flood of other secrets may push out.
 func (r *Redactor) Keep(secret string) { r.learn(secret, true) }
 
+// KnowsAny reports whether a secret has been learnt.
+func (r *Redactor) KnowsAny() bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return len(r.byHead) > 0
+}
+
 func (r *Redactor) learn(secret string, keep bool) {
 	if utf8.RuneCountInString(secret) < MinSecretLength {
 		return

@@ -110,6 +110,7 @@ func (c *call) stoppedMidway(list *step, err error, done string) error {
 	if !ok {
 		return err
 	}
+	c.done("%s the list", done)
 	reworded := *refused
 	reworded.Message = strings.Replace(refused.Message, "nothing was done", "no option was chosen", 1) + "; the list was " + done
 	return &reworded

@@ -29,58 +29,64 @@ type knownLink struct {
 }
 
 // linkKey is the same for the spellings of an address that a site is likely to take for one.
-func linkKey(address string) (place string, query url.Values) {
-	site, _ := origin.Parse(address)
-	u, err := url.Parse(strings.ReplaceAll(strings.TrimSpace(address), `\`, "/"))
-	if err != nil {
-		return address, nil
-	}
-	place = site.String() + strings.TrimSuffix(path.Clean("/"+u.Path), "/")
-	if strings.Contains(u.Fragment, "/") {
-		place += "#" + u.Fragment
-	}
-	return strings.ToLower(place), u.Query()
+type linkKey struct {
+	// place is what the site is asked for, and route a fragment that its scripts follow.
+	place, route string
+	query        url.Values
 }
 
-// standsFor reports whether loading an address does what a link does: more parameters rarely undo any.
+func keyOf(address string) linkKey {
+	site, _ := origin.Parse(address)
+	at, isWeb := origin.PlaceOf(address)
+	if !isWeb {
+		return linkKey{place: address}
+	}
+	key := linkKey{place: strings.ToLower(site.String() + strings.TrimSuffix(path.Clean(at.Path), "/"))}
+	key.query, _ = url.ParseQuery(at.Query) // it returns the parameters that it can read
+	if strings.Contains(at.Fragment, "/") {
+		key.route = strings.ToLower(at.Fragment)
+	}
+	return key
+}
+
+// standsFor reports whether loading an address does what a link does: a route or more parameters rarely undo any.
 func standsFor(address, link string) bool {
-	place, query := linkKey(address)
-	linkPlace, linkQuery := linkKey(link)
-	for name, values := range linkQuery {
-		if !slices.Contains(query[name], values[0]) {
+	loaded, linked := keyOf(address), keyOf(link)
+	for name, values := range linked.query {
+		if !slices.Contains(loaded.query[name], values[0]) {
 			return false
 		}
 	}
-	return place == linkPlace
+	return loaded.place == linked.place && (linked.route == "" || linked.route == loaded.route)
 }
 
 // canAct is false for a link whose address is only a place: its own page, the
 // home page, or a section of a page. A script does whatever else it does.
 func canAct(link, page string) bool {
-	u, err := url.Parse(link)
+	at, isWeb := origin.PlaceOf(link)
 	switch {
-	case err != nil || link == page || strings.HasSuffix(link, "#"):
+	case !isWeb || link == page || strings.HasSuffix(link, "#"):
 		return false
-	case strings.Contains(u.Fragment, "/"):
+	case strings.Contains(at.Fragment, "/"):
 		return true
 	case withoutFragment(link) == withoutFragment(page):
 		return false
 	}
-	return u.RawQuery != "" || strings.ContainsAny(u.Path, "0123456789") || u.Fragment == "" && len(u.Path) > 1
+	return at.Query != "" || strings.ContainsAny(at.Path, "0123456789") || at.Fragment == "" && len(at.Path) > 1
 }
 
 func (m *linkMemory) keep(link knownLink) {
 	if m.recent == nil || m.count >= maxRememberedLinks {
 		m.older, m.recent, m.count = m.recent, map[string][]knownLink{}, 0
 	}
-	if place, _ := linkKey(link.address); !slices.Contains(m.recent[place], link) {
+	if place := keyOf(link.address).place; !slices.Contains(m.recent[place], link) {
 		m.recent[place] = append(m.recent[place], link)
 		m.count++
 	}
 }
 
 func (m *linkMemory) recall(address string) (actions []gate.Action) {
-	place, _ := linkKey(address)
+	place := keyOf(address).place
 	for _, link := range slices.Concat(m.recent[place], m.older[place]) {
 		if !standsFor(address, link.address) {
 			continue

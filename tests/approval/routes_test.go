@@ -157,6 +157,8 @@ func TestGoingStraightToALockedLinkAsks(t *testing.T) {
 		{"in a new tab", "open_tab", v.shop + "/r/9/x", "GET /r/9/x", false},
 		{"with a further parameter", "navigate", v.shop + "/r/7/x?z=2&t=1#f", "GET /r/7/x", false},
 		{"respelt, from another page", "navigate", shouted + "/r/./7/%78/?t=1", "GET /r/7/x/", true},
+		{"with a route", "navigate", v.shop + "/r/9/x#/y", "GET /r/9/x", false},
+		{"with a route and a stray percent sign, from another page", "navigate", v.shop + "/r/7/x?t=1#/%", "GET /r/7/x", true},
 		{"without its fragment", "navigate", v.shop + "/r/8/x", "GET /r/8/x", true},
 		{"of an icon", "navigate", v.shop + "/r/10/x", "GET /r/10/x", true},
 		{"never seen", "navigate", v.shop + "/users/3/delete", "GET /users/3/delete", true},

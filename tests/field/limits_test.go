@@ -1,19 +1,25 @@
 package field
 
 import (
+	"encoding/json"
+	"flag"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"polder/internal/browser"
+	"polder/internal/pagescript"
 	"polder/internal/perceive"
 	"polder/internal/refusal"
 	"polder/tests/rig"
 )
 
 const partMissing = "part of it is missing"
+
+var slow = flag.Bool("slow", false, "also go past the limit on lines")
 
 // TestLimits goes up to the limits of polder-tools(7), and past them. One server meets them all, and must go on working.
 func TestLimits(t *testing.T) {
@@ -24,6 +30,8 @@ func TestLimits(t *testing.T) {
 	}{
 		{"nesting", (*visit).nestTooDeep},
 		{"text", (*visit).writeTooMuch},
+		{"lines", (*visit).writeTooManyLines},
+		{"time", (*visit).readTooSlowly},
 		{"frames", (*visit).frameTooMuch},
 		{"dialogs", (*visit).alertWithoutEnd},
 		{"downloads", (*visit).downloadTooMuch},
@@ -51,6 +59,34 @@ func (v *visit) writeTooMuch() {
 	// Spaces count towards the limit, and cost little to lay out.
 	v.open(`<p id=p></p><script>p.textContent = "First" + " ".repeat(16e6) + "Last"</script>`)
 	v.Do("read_text", nil).Says("First", partMissing).Omits("Last")
+}
+
+func (v *visit) writeTooManyLines() {
+	if !*slow {
+		v.t.Skip("takes a core for ten seconds: run it with -slow")
+	}
+	v.open(`<p>First</p><p id=p style="font-size:8px"></p><p>Last</p><script>p.innerHTML = "a<br>".repeat(250000)</script>`)
+	v.Do("find", args{"text": "st"}).Says("First", partMissing).Omits("Last")
+}
+
+func (v *visit) readTooSlowly() {
+	page := v.open(`<p>First</p>` + strings.Repeat("<p>More</p>", 100) + `<p>Last</p>`)
+	v.Do("find", args{"text": "st"}).Says("First", "Last").Omits(partMissing)
+	// A slow machine is played by the clock of the server's own world: each look at it takes a second.
+	operator := shared.Dial(v.t)
+	tab := tabAt(v.t, operator, page.Page.URL)
+	operator.Call(tab, "Runtime.enable", nil, nil)
+	var created struct {
+		Context struct{ ID, Name json.RawMessage }
+	}
+	operator.Await("the server's world", func(m rig.Message) bool {
+		return m.Method == "Runtime.executionContextCreated" && json.Unmarshal(m.Params, &created) == nil &&
+			string(created.Context.Name) == strconv.Quote(pagescript.World)
+	})
+	operator.Call(tab, "Runtime.evaluate", rig.Params{
+		"contextId": created.Context.ID, "expression": `{ let now = performance.now(); performance.now = () => (now += 1000) }`,
+	}, nil)
+	v.Do("find", args{"text": "st"}).Says("First", partMissing).Omits("Last")
 }
 
 func (v *visit) frameTooMuch() {

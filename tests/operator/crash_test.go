@@ -90,7 +90,7 @@ func TestBrowserEndsWithALazyUnmount(t *testing.T) {
 	m.start()
 	m.Dial(t).NewTab(newSite(t, nil).URL)
 	must(t, run("fusermount3", "-uz", m.mountDir).Err())
-	// What the browser writes before the kill reaches it lands in the bare directory: docs/security.md says so.
+	// What the browser writes before the kill reaches it lands in the bare directory: polder-security(7) says so.
 	rig.Eventually(t, "every process to end", func() bool { return len(m.Processes()) == 0 })
 }
 

@@ -80,6 +80,13 @@ func TestASecretThatWasOnlyFoundIsRemovedFromTheNextPage(t *testing.T) {
 	s.wantNoTrace("autofilled", "w737")
 }
 
+func TestASearchGivesNoPieceOfASecretThatIsSpreadOverItems(t *testing.T) {
+	s := newScene(t)
+	s.open(`<input type=password aria-label=Phrase value="plum orchard velvet"><ul><li>plum<li>orchard<li>velvet<li>porch</ul>`)
+	s.Do("find", rig.Args{"text": "orch"}).Says("1 match", "porch").Omits("orchard")
+	s.Do("observe", rig.Args{"contains": "orch", "image": false}).Says("porch").Omits("orchard")
+}
+
 func TestCardNumbersInTextAreRemovedAndOtherNumbersStay(t *testing.T) {
 	s := newScene(t)
 	s.open(ink + `<title>Card 5555555555554444</title><p class=ink>Paid with ` + card + `</p>

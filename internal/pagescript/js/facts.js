@@ -215,17 +215,19 @@ function formTargets(field) {
 }
 
 /**
- * The facts of the links on this page that an address stands for. Mirrors session.linkKey.
+ * The facts of the links on this page that an address stands for. Mirrors session.standsFor.
  * @param {string} address
  */
 function linksTo(address) {
   refreshSurvey();
   /** @param {URL | HTMLAnchorElement} to */
-  const place = (to) => `${to.origin}${unescape(to.pathname).replace(/\/+/g, "/").replace(/\/$/, "")}${to.hash.includes("/") ? to.hash : ""}`.toLowerCase();
+  const place = (to) => `${to.origin}${unescape(to.pathname).replace(/\/+/g, "/").replace(/\/$/, "")}`.toLowerCase();
   const wanted = new URL(address);
   const wantedPlace = place(wanted);
+  /** @param {HTMLAnchorElement} link */
+  const hasRoute = (link) => !link.hash.includes("/") || link.hash.toLowerCase() === wanted.hash.toLowerCase();
   /** @param {Element} link */
-  const leadsThere = (link) => link instanceof HTMLAnchorElement && place(link) === wantedPlace && [...new URLSearchParams(link.search)].every(([name, value]) => wanted.searchParams.has(name, value));
+  const leadsThere = (link) => link instanceof HTMLAnchorElement && place(link) === wantedPlace && hasRoute(link) && [...new URLSearchParams(link.search)].every(([name, value]) => wanted.searchParams.has(name, value));
   return queryEverywhere("a[href]:not([href='#'])").filter(leadsThere).slice(0, 8).map(controlFacts);
 }
 

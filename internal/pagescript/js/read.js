@@ -10,6 +10,7 @@ const FIELD_LIMIT = 600;
  * @property {boolean} [instalments] Lets a reading of the page stop early, and say where.
  * @property {number} [from] Goes on from there.
  * @property {string} [word] Rows and items without this word may be left out.
+ * @property {boolean} [wary] Only on a long page, since a secret may be spread over them.
  * @property {boolean} [allOptions]
  * @property {boolean} [geometry] Adds boxes.
  * @property {boolean} [watch] Watches those boxes until endWatch.

@@ -3,6 +3,7 @@
 const DEPTH_LIMIT = 600;
 // Less than the server waits for a whole page, so that a slow machine gets a cut reading and not none.
 const WALK_LIMIT_MS = 30000;
+const LONG_PAGE_ELEMENTS = 3000;
 const UNREAD = new Set(["script", "style", "noscript", "template", "head", "defs", "symbol", "datalist"]);
 
 /**
@@ -45,10 +46,11 @@ class Walk {
     this.instalment = request.instalments ? new Instalment(request.from) : null;
     /** @type {Map<Element, number>} */
     this.nextNumbers = this.instalment?.numbers ?? new Map();
-    this.word = request.word?.toLowerCase();
+    const readsAll = request.wary && document.getElementsByTagName("*").length < LONG_PAGE_ELEMENTS;
+    this.word = readsAll ? undefined : request.word?.toLowerCase();
     this.view = request.page ? EVERYWHERE : overlap(viewport(), request.view ?? EVERYWHERE);
     const hosts = [...survey.roots].flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
-    this.required = pathsTo(request.word ? hosts : request.page ? [] : looseIn(this.view));
+    this.required = pathsTo(this.word ? hosts : request.page ? [] : looseIn(this.view));
   }
 
   /** @param {Element} root */
