@@ -31,6 +31,7 @@ const (
 	stored       sense = "stored"       // is lost when it is cleared
 	deleteNoun   sense = "delete-noun"  // destroys on a button, and is a title elsewhere
 	deleting     sense = "deleting"     // announces a deletion
+	forever      sense = "forever"      // makes a short label a deletion, whatever its verb
 	irreversible sense = "irreversible" // warns that there is no way back
 	bin          sense = "bin"          // where deleted things go
 	basket       sense = "basket"       // a shop's basket
@@ -89,7 +90,7 @@ var languageSenses = []sense{
 	pay, priced, paying, amountLabel, total, deletes, removes, deleting, irreversible, bin, basket, transient,
 	lasting, secret, keyNoun, changes, revokes, rekeys, newValue, oldValue, proceeds, aside, step, searches,
 	signsIn, signsUp, leaves, sends, topic, sure, except, commits, purchase, payNoun, clears, stored, deleteNoun,
-	shows, state, person, about, explains, joins, means,
+	shows, state, person, about, explains, joins, means, forever,
 }
 
 var codeSenses = []sense{

@@ -59,13 +59,13 @@ func makesKey(label text) bool {
 }
 
 // named returns the categories of a button that bears the name of an act, as
-// translations often do: "Suppression du compte", "お支払い".
+// translations often do: "Suppression du compte", "お支払い". Whatever is done "for good" is a deletion.
 func named(label text) []Category {
-	const longestName = 6
+	const longestName = 7
 	switch {
 	case label.longerThan(longestName) || label.has(about, aside, topic) || isTransient(label):
 		return nil
-	case label.orders(deleteNoun):
+	case label.has(deleteNoun), label.has(forever) && !label.is(0, forever) && !label.has(step, shows, leaves, pay, priced, signsIn):
 		return []Category{Deletion}
 	case label.orders(payNoun) && !label.has(step, searches, shows):
 		return []Category{Payment}
