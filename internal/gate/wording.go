@@ -59,18 +59,23 @@ func makesKey(label text) bool {
 }
 
 // named returns the categories of a button that bears the name of an act, as
-// translations often do: "Suppression du compte", "お支払い". Whatever is done "for good" is a deletion.
+// translations often do: "Suppression du compte", "お支払い".
 func named(label text) []Category {
 	const longestName = 7
 	switch {
 	case label.longerThan(longestName) || label.has(about, aside, topic) || isTransient(label):
 		return nil
-	case label.has(deleteNoun), label.has(forever) && !label.is(0, forever) && !label.has(step, shows, leaves, pay, priced, signsIn):
+	case label.has(deleteNoun), isForGood(label):
 		return []Category{Deletion}
 	case label.orders(payNoun) && !label.has(step, searches, shows):
 		return []Category{Payment}
 	}
 	return nil
+}
+
+// isForGood recognises a deletion with any verb at all, as in "Throw away forever".
+func isForGood(label text) bool {
+	return label.has(forever) && !label.is(0, forever) && !label.has(step, shows, leaves, pay, priced, signsIn)
 }
 
 // isTransient reports whether a text is about a filter, a basket or the like,
