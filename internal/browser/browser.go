@@ -58,8 +58,12 @@ type attachment struct {
 	session devtools.Session
 	info    target.Info
 	// tab is nil for a shared or service worker, which belongs to no one tab.
-	tab           *Tab
+	tab *Tab
+	// parent is the target that holds a frame or a dedicated worker.
+	parent        *attachment
 	socketsFenced bool
+	// triedSocket is true once the fence has stopped a WebSocket of its documents or their workers.
+	triedSocket bool
 }
 
 // Attach takes over a transport. nameTab gives each new tab its id.

@@ -217,6 +217,7 @@ func (t *Tab) leaveInsideFence(ctx context.Context) {
 	if !needed {
 		return
 	}
+	t.emptySocketFrames(ctx)
 	ctx, cancel := context.WithTimeout(ctx, leavingLimit)
 	defer cancel()
 	t.Start("Page.navigate", page.NewNavigateArgs("about:blank"))

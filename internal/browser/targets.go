@@ -150,7 +150,7 @@ func (b *Browser) onAttached(parent *attachment, event *target.AttachedToTargetR
 	a := &attachment{session: b.conn.Session(string(event.SessionID)), info: info}
 	switch {
 	case parent != nil:
-		a.tab = parent.tab
+		a.tab, a.parent = parent.tab, parent
 		if info.Type == "iframe" {
 			a.tab.dropDocument(page.FrameID(info.TargetID))
 		}

@@ -184,7 +184,7 @@ func TestEachLevelStopsWhatItSaysAndNoMore(t *testing.T) {
 				}
 			}
 			s.awaitRequests(arriving...)
-			s.Do("close_tab", nil)
+			// The tab stays: a WebSocket that the browser has delayed can slip out as its page ends.
 			s.neverReached(s.denied)
 			for _, kind := range c.fenced {
 				s.neverReached(s.stranger + kind)
@@ -215,6 +215,21 @@ func TestAPageThatLeavesOrClosesIsStillFenced(t *testing.T) {
 	s.Do("close_tab", nil)
 	s.awaitRequests(s.partner+"/left", s.partner+"/left-hop", s.partner+"/left-later", s.partner+"/closed", s.partner+"/closed-later")
 	s.neverReached(s.stranger)
+}
+
+func TestTheSocketsThatAFrameIsStillTryingEndBeforeItsFence(t *testing.T) {
+	s := newScene(t, profile.FencePages)
+	// After so many failures, the browser spreads the tries over seconds.
+	tries := fmt.Sprintf(`let n = 0; const timer = setInterval(() => {
+		const to = %s + "/" + n; %s;
+		if (++n === 200) { clearInterval(timer); fetch(%s, {mode: "no-cors"}) }
+	}, 4)`, js(s.denied), bySocket, js(s.partner+"/tried"))
+	s.visit(running(s.documents()["nested-frame"](tries)))
+	s.awaitRequests(s.partner + "/tried")
+	time.Sleep(time.Second)
+	s.Do("close_tab", nil)
+	time.Sleep(300 * time.Millisecond)
+	s.neverReached(s.denied)
 }
 
 // The browser prefetches past any fence, so the launcher turns that off for every site.
