@@ -28,8 +28,8 @@ func parseAddress(written string) address {
 		return address{}
 	}
 	route := place.Path
-	if strings.Contains(place.Fragment, "/") {
-		route += "/" + place.Fragment
+	if place.Route() != "" {
+		route += "/" + place.Route()
 	}
 	a := address{names: place.Query != "" || strings.ContainsFunc(route, unicode.IsDigit)}
 	a.document, _, _ = strings.Cut(written, "#")

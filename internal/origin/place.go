@@ -13,6 +13,14 @@ type Place struct {
 	Query, Fragment string
 }
 
+// Route returns the fragment if it is a path that a page's scripts follow, and not the name of a section.
+func (p Place) Route() string {
+	if strings.Contains(p.Fragment, "/") {
+		return p.Fragment
+	}
+	return ""
+}
+
 // PlaceOf reads an http or https address, whatever its host, and reports false for any other.
 func PlaceOf(address string) (Place, bool) {
 	parts := split(address)

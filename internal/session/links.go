@@ -41,12 +41,9 @@ func keyOf(address string) linkKey {
 	if !isWeb {
 		return linkKey{place: address}
 	}
-	key := linkKey{place: strings.ToLower(site.String() + strings.TrimSuffix(path.Clean(at.Path), "/"))}
-	key.query, _ = url.ParseQuery(at.Query) // it returns the parameters that it can read
-	if strings.Contains(at.Fragment, "/") {
-		key.route = strings.ToLower(at.Fragment)
-	}
-	return key
+	query, _ := url.ParseQuery(at.Query) // it returns the parameters that it can read
+	place := site.String() + strings.TrimSuffix(path.Clean(at.Path), "/")
+	return linkKey{strings.ToLower(place), strings.ToLower(at.Route()), query}
 }
 
 // standsFor reports whether loading an address does what a link does: a route or more parameters rarely undo any.
@@ -67,7 +64,7 @@ func canAct(link, page string) bool {
 	switch {
 	case !isWeb || link == page || strings.HasSuffix(link, "#"):
 		return false
-	case strings.Contains(at.Fragment, "/"):
+	case at.Route() != "":
 		return true
 	case withoutFragment(link) == withoutFragment(page):
 		return false
