@@ -184,10 +184,17 @@ func TestEachLevelStopsWhatItSaysAndNoMore(t *testing.T) {
 				}
 			}
 			s.awaitRequests(arriving...)
-			// The tab stays: a WebSocket that the browser has delayed can slip out as its page ends.
 			s.neverReached(s.denied)
 			for _, kind := range c.fenced {
 				s.neverReached(s.stranger + kind)
+			}
+			s.Do("close_tab", nil)
+			// Only a WebSocket that the browser has delayed can slip out as its page ends.
+			for _, path := range slices.DeleteFunc(a.paths, func(path string) bool { return strings.Contains(path, "socket") }) {
+				s.neverReached(s.denied + path)
+				if !slices.Contains(arriving, s.stranger+path) {
+					s.neverReached(s.stranger + path)
+				}
 			}
 		})
 	}
