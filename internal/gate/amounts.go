@@ -99,6 +99,14 @@ func figure(amount string) string {
 
 func hasAmount(texts ...string) bool { return len(amounts(texts...)) > 0 }
 
+func replaceAmounts(written, with string) string {
+	written = plain(written)
+	for _, amount := range amounts(written) {
+		written = strings.ReplaceAll(written, amount, with)
+	}
+	return written
+}
+
 // signOfNext finds the case of "2 $5.00", where a quantity stands before a
 // price, and returns where the price starts.
 func signOfNext(written string, start, end int) int {

@@ -35,9 +35,10 @@ func wording(t target) evidence {
 		found.add(ByWording, meaning(label)...)
 		if !t.Expands {
 			found.add(ByWording, named(label)...)
-			// "Refund and cancel": the words for a payment are often known only at a label's end.
-			first := label.firstClause()
-			found.addIf(slices.Contains(append(meaning(first), named(first)...), Payment) && !label.has(about, explains), ByWording, Payment)
+			found.addIf(clausePays(label), ByWording, Payment)
+			if len(found) == 0 {
+				found.add(ByWording, presumed(label)...)
+			}
 		}
 	}
 	// Russian and Ukrainian have one word for a basket and a bin.
@@ -124,7 +125,14 @@ func question(t target) evidence {
 
 // isPriced finds an amount on or by a control that could be agreeing to it.
 func isPriced(t target) bool {
-	if t.isHarmless() || t.Submits && t.form.Method == "get" && !t.says(priced, proceeds) {
+	if t.Submits && t.form.Method == "get" && !t.says(priced, proceeds) {
+		return false
+	}
+	// "Download for $5" buys, and "Add to basket for $5" does not.
+	if (spendsItsPrice(t.Name) || spendsItsPrice(t.Text)) && !t.saysOnly(step, searches, transient) {
+		return true
+	}
+	if t.isHarmless() {
 		return false
 	}
 	onLabel := hasAmount(t.Name, t.Text)
@@ -137,7 +145,7 @@ func isPriced(t target) bool {
 		return onLabel || around
 	case t.says(proceeds):
 		return onLabel || hasAmount(t.Nearby, t.Dialog) || t.Submits && around
-	case t.says(sends, signsUp, purchase, payNoun):
+	case t.says(sends, signsUp, purchase, payNoun), t.says(commits, money) && !t.says(spares):
 		return onLabel
 	case t.Submits:
 		return onLabel || isWrite(t.method()) && hasAmount(t.Nearby)
@@ -146,14 +154,15 @@ func isPriced(t target) bool {
 	}
 }
 
-// isOnlyAmount recognises a button such as "$4.99", which buys in many stores.
-func isOnlyAmount(label string) bool {
-	label = plain(label)
-	for _, amount := range amounts(label) {
-		label = strings.ReplaceAll(label, amount, "")
-	}
-	return len(proseWords(label)) == 0
+// spendsItsPrice recognises an order with any verb that names its price: "Feature listing for $9".
+func spendsItsPrice(label string) bool {
+	const longestOrder = 9
+	words := prose(replaceAmounts(label, " PRICE "))
+	return hasAmount(label) && words.has(spends) && !words.longerThan(longestOrder)
 }
+
+// isOnlyAmount recognises a button such as "$4.99", which buys in many stores.
+func isOnlyAmount(label string) bool { return len(proseWords(replaceAmounts(label, ""))) == 0 }
 
 // excuseBasket drops the deletions that only take a line out of a basket.
 func excuseBasket(t target, found evidence) evidence {

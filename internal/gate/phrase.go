@@ -53,7 +53,7 @@ func parsePhrase(entry string) (phrase, error) {
 		next := slot{make([]spelling, 0, strings.Count(field, "|")+1), afterGap}
 		for written := range strings.SplitSeq(field, "|") {
 			words := foldedWords(written)
-			if len(words) == 0 || strings.ContainsAny(written, "^$~") {
+			if len(words) == 0 && written != "*" || strings.ContainsAny(written, "^$~") {
 				return p, errors.New("a word has no letters, or a sign is out of place")
 			}
 			spaced := spelling{strings.Clone(strings.Join(words, " ")), strings.HasPrefix(written, "*"), strings.HasSuffix(written, "*")}
@@ -76,6 +76,8 @@ type span struct {
 	start, end int
 	language   string
 }
+
+func (s span) overlaps(other span) bool { return s.start < other.end && other.start < s.end }
 
 // A phrasebook files phrases under each letter that they can start with, so
 // that a word is compared with few of them.
@@ -166,6 +168,8 @@ func (s spelling) take(words []string) int {
 
 func fits(word, want string, anyHead, anyTail bool) bool {
 	switch {
+	case word == "": // blanked out
+		return false
 	case anyHead && anyTail:
 		return strings.Contains(word, want)
 	case anyHead:

@@ -22,11 +22,13 @@ func prose(written string) text {
 	return t.without(except)
 }
 
-// without returns a copy in which the phrases of a sense are blanked out.
-func (t text) without(s sense) text {
+// without returns a copy in which the phrases of the senses are blanked out.
+func (t text) without(senses ...sense) text { return t.blank(t.find(senses...)...) }
+
+func (t text) blank(spans ...span) text {
 	rest := slices.Clone(t)
-	for _, found := range t.find(s) {
-		clear(rest[found.start:found.end])
+	for _, s := range spans {
+		clear(rest[s.start:s.end])
 	}
 	return rest
 }
@@ -76,13 +78,13 @@ func (t text) isAtAnEnd(s span) bool {
 	return s.start == 0 || onlyFigures(after) || isSyllable(t[s.start]) && length(after) <= verbEnding
 }
 
-// firstClause returns what stands before a conjunction, or nothing if there is none.
-func (t text) firstClause() text {
+// clauses returns what stands before and after the first conjunction, or nothing if there is none.
+func (t text) clauses() (before, after text) {
 	found := t.find(joins)
 	if len(found) == 0 {
-		return nil
+		return nil, nil
 	}
-	return t[:found[0].start]
+	return t[:found[0].start], t[found[0].end:]
 }
 
 func (t text) longerThan(words int) bool { return length(t) > words*wordLength }

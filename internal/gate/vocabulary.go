@@ -2,6 +2,7 @@ package gate
 
 import (
 	"embed"
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -19,8 +20,10 @@ const (
 	pay          sense = "pay"          // pays by itself
 	commits      sense = "commit"       // with a purchase: pays
 	purchase     sense = "purchase"     // names an order or a movement of money
+	money        sense = "money"        // a purchase that is paid by any verb that does not spare it
 	payNoun      sense = "pay-noun"     // pays on a button, and is a title elsewhere
 	priced       sense = "priced"       // pays if there is a price
+	spends       sense = "spend"        // pays if the label itself has a price
 	means        sense = "means"        // stands for a price: what is paid with
 	paying       sense = "paying"       // announces a payment
 	amountLabel  sense = "amount"       // labels a field for a sum
@@ -39,6 +42,8 @@ const (
 	lasting      sense = "lasting"      // outweighs transient and basket
 	secret       sense = "secret"       // names a secret
 	keyNoun      sense = "key"          // names a secret if it is made or revoked
+	access       sense = "access"       // with a carrier: names a secret
+	carrier      sense = "carrier"      // is a secret if it serves for access
 	changes      sense = "change"       // with a secret: changes it, given a new value
 	revokes      sense = "revoke"       // with a secret: changes it at once
 	rekeys       sense = "rekey"        // changes a secret by itself
@@ -46,6 +51,8 @@ const (
 	oldValue     sense = "current"      // labels a field for the present one
 	shows        sense = "show"         // makes "new" a description, not an order
 	state        sense = "state"        // says what was done to a secret, and orders nothing
+	anyVerb      sense = "verb"         // has the shape of an order, whatever it means
+	spares       sense = "spare"        // leaves money, a secret or a bin as it is
 	proceeds     sense = "proceed"      // agrees without saying to what
 	aside        sense = "aside"        // never commits the form or dialog that it is in
 	step         sense = "step"         // is harmless beside a price or a question
@@ -90,7 +97,7 @@ var languageSenses = []sense{
 	pay, priced, paying, amountLabel, total, deletes, removes, deleting, irreversible, bin, basket, transient,
 	lasting, secret, keyNoun, changes, revokes, rekeys, newValue, oldValue, proceeds, aside, step, searches,
 	signsIn, signsUp, leaves, sends, topic, sure, except, commits, purchase, payNoun, clears, stored, deleteNoun,
-	shows, state, person, about, explains, joins, means, forever,
+	shows, state, person, about, explains, joins, means, forever, money, spends, access, carrier, anyVerb, spares,
 }
 
 var codeSenses = []sense{
@@ -125,6 +132,10 @@ func loadWords(files fs.FS, pattern string) (map[sense][]phrase, error) {
 		language := strings.TrimSuffix(path.Base(name), ".txt")
 		err := lexicon.ReadLists(files, name, slices.Concat(languageSenses, codeSenses), func(section sense, entry string) error {
 			parsed, err := parsePhrase(entry)
+			if section == except && strings.Contains(entry, "~") {
+				// "cancel ~ delete" would hide "Cancel and delete".
+				return errors.New("an exception cannot have a gap: write out the words between")
+			}
 			parsed.language = language
 			phrases[section] = append(phrases[section], parsed)
 			return err

@@ -18,7 +18,7 @@ func TestEveryLanguageHasEverySection(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, s := range []sense{pay, priced, total, deletes, removes, transient, secret, changes, revokes, proceeds, aside, step, sends} {
+		for _, s := range []sense{pay, priced, total, deletes, removes, transient, secret, changes, revokes, proceeds, aside, step, sends, money, spares, access, carrier} {
 			if len(phrases[s]) == 0 {
 				t.Errorf("%s has no [%s]", name, s)
 			}
@@ -27,7 +27,7 @@ func TestEveryLanguageHasEverySection(t *testing.T) {
 }
 
 func TestMistakeInAWordFileNamesItsLine(t *testing.T) {
-	for _, content := range []string{"\npay", "\n[payy]", "[pay]\npay ~", "[pay]\npay||buy", "[pay]\npay ^now"} {
+	for _, content := range []string{"\npay", "\n[payy]", "[pay]\npay ~", "[pay]\npay||buy", "[pay]\npay ^now", "[except]\nundo ~ delete"} {
 		_, err := loadWords(fstest.MapFS{"xx.txt": {Data: []byte(content)}}, "*.txt")
 		if err == nil || !strings.HasPrefix(err.Error(), "xx.txt:2: ") {
 			t.Errorf("%q: %v", content, err)

@@ -5,7 +5,7 @@ import "slices"
 // meaning returns the categories that a label's own words put it in.
 func meaning(label text) []Category {
 	const longestQuery = 6
-	if label.has(explains) && !label.longerThan(longestQuery) {
+	if label.has(explains) && !label.longerThan(longestQuery) && !label.has(joins) {
 		return nil
 	}
 	var categories []Category
@@ -18,7 +18,9 @@ func meaning(label text) []Category {
 	if destroys {
 		categories = append(categories, Deletion)
 	}
-	if label.has(rekeys) || label.has(secret) && (destroys || alters(label)) || makesKey(label) {
+	if label.has(rekeys) || label.has(secret) && (destroys || alters(label)) || makesKey(label) ||
+		// Signing in asks for "a new verification code" too.
+		namesAccess(label) && (destroys || alters(label.without(newValue))) {
 		categories = append(categories, SecretChange)
 	}
 	return categories
@@ -26,6 +28,14 @@ func meaning(label text) []Category {
 
 func pays(label text) bool {
 	return label.has(pay) || (isOrder(label, commits, purchase) || isOrder(label, priced, means)) && !label.has(about)
+}
+
+// clausePays reads each side of a conjunction alone, as in "Refund and cancel": the words for
+// a payment are often known only at an end. A noun after it is a title: "Delivery and payment".
+func clausePays(label text) bool {
+	before, after := label.clauses()
+	categories := slices.Concat(meaning(before), named(before), meaning(after))
+	return slices.Contains(categories, Payment) && !label.has(about, explains)
 }
 
 // isOrder recognises a verb and its object in any order, in a text so short that they
@@ -39,7 +49,7 @@ func isOrder(label text, verb, object sense) bool {
 	objects := label.find(object)
 	return slices.ContainsFunc(label.find(verb), func(v span) bool {
 		return (label.isAtAnEnd(v) || !label.longerThan(longestLooseOrder)) && slices.ContainsFunc(objects, func(o span) bool {
-			return (o.language == v.language || o.language == "en") && (o.start != v.start || o.end != v.end)
+			return (o.language == v.language || o.language == "en") && !o.overlaps(v)
 		})
 	})
 }
@@ -50,6 +60,17 @@ func alters(label text) bool {
 		label = label.without(newValue)
 	}
 	return label.has(changes, revokes)
+}
+
+// namesAccess recognises a secret that is named by its use, such as "rescue number" and "Entsperrmuster".
+func namesAccess(label text) bool {
+	things := label.find(carrier)
+	return slices.ContainsFunc(label.find(access), func(use span) bool {
+		return slices.ContainsFunc(things, func(thing span) bool {
+			const linkingWords = 1 // "code de secours"
+			return use.language == thing.language && max(use.start, thing.start)-min(use.end, thing.end) <= linkingWords
+		})
+	})
 }
 
 // makesKey recognises a short order such as "Create key pair". In a longer one, a key is seldom a secret.
@@ -63,7 +84,7 @@ func makesKey(label text) bool {
 func named(label text) []Category {
 	const longestName = 7
 	switch {
-	case label.longerThan(longestName) || label.has(about, aside, topic) || isTransient(label):
+	case label.longerThan(longestName) || label.has(about, aside, topic, explains) || isTransient(label):
 		return nil
 	case label.has(deleteNoun), isForGood(label):
 		return []Category{Deletion}
