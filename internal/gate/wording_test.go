@@ -61,6 +61,15 @@ func TestEachClauseCounts(t *testing.T) {
 	}.check(t)
 }
 
+func TestAWordThatTellsIsNoExcuseAsAnObject(t *testing.T) {
+	byLabel{gate.Deletion: {"Delete FAQ", "Track löschen", "View verwijderen", "删除文档", "删除规则"}}.check(t)
+	for _, question := range []string{"本当に削除しますか？", "삭제할까요?", "About to delete 5 files", "Is it OK to delete?"} {
+		if got := gate.Judge(press("OK", dialog(question))).Category; got != gate.Deletion {
+			t.Errorf("OK to %q is judged %q", question, got)
+		}
+	}
+}
+
 func TestTraditionalChineseNeedsNoEntriesOfItsOwn(t *testing.T) {
 	byLabel{gate.Payment: {"贖回基金"}, gate.Deletion: {"截斷資料表"}, gate.Unlocked: {"暫不付款"}}.check(t)
 }
