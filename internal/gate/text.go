@@ -12,12 +12,13 @@ type text []string
 // maxWords bounds the work on one text, however much a page supplies.
 const maxWords = 400
 
-// conjunctions are the signs that stand for "and". Between kana, a dot only parts the words of a name.
-var conjunctions = regexp.MustCompile(`[&＆｜]|(\p{Han})・`)
+// conjunctions are the signs that stand for "and". Between kana, a dot only parts the words of
+// a name. A comma after a short first word tells "No, eliminar" from "No eliminar".
+var conjunctions = regexp.MustCompile(`[&＆｜]|(\p{Han})・|^\s*((?i:n\pL{1,2}|不))[,，]`)
 
 // prose reads what a person reads, with the exceptions blanked out.
 func prose(written string) text {
-	t := text(proseWords(conjunctions.ReplaceAllString(written, "$1 and ")))
+	t := text(proseWords(conjunctions.ReplaceAllString(written, "$1$2 and ")))
 	t = t[:min(len(t), maxWords)]
 	return t.without(except)
 }

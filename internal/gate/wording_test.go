@@ -70,6 +70,17 @@ func TestAWordThatTellsIsNoExcuseAsAnObject(t *testing.T) {
 	}
 }
 
+func TestWhatIsDeclinedOrOnlyPreparedAsksNothing(t *testing.T) {
+	byLabel{
+		gate.Unlocked: {
+			"No, don't close my account", "Ne fermez pas ma boutique", "No eliminar", "Sluit mijn account niet",
+			"Sign in to buy", "Connectez-vous pour payer", "Войдите, чтобы оплатить",
+		},
+		gate.Deletion: {"No, eliminar", "Não, excluir tudo", "Delete and don't ask again", "Verwijder niet gebruikte bestanden"},
+		gate.Payment:  {"Sign in and pay", "Send sats", "Sats senden"},
+	}.check(t)
+}
+
 func TestTraditionalChineseNeedsNoEntriesOfItsOwn(t *testing.T) {
 	byLabel{gate.Payment: {"贖回基金"}, gate.Deletion: {"截斷資料表"}, gate.Unlocked: {"暫不付款"}}.check(t)
 }
