@@ -101,7 +101,9 @@ func hasAmount(texts ...string) bool { return len(amounts(texts...)) > 0 }
 
 func replaceAmounts(written, with string) string {
 	written = plain(written)
-	for _, amount := range amounts(written) {
+	sums := amounts(written)
+	slices.SortFunc(sums, func(a, b string) int { return len(b) - len(a) }) // "$5" is the start of "$50"
+	for _, amount := range sums {
 		written = strings.ReplaceAll(written, amount, with)
 	}
 	return written

@@ -29,6 +29,9 @@ func wording(t target) evidence {
 	const longestLabel = 14 // words; more is a clickable card
 	var found evidence
 	for _, label := range t.labels {
+		if onlyAsks(label) {
+			continue
+		}
 		if label.longerThan(longestLabel) && !t.Submits {
 			label = label[:3]
 		}
@@ -125,14 +128,7 @@ func question(t target) evidence {
 
 // isPriced finds an amount on or by a control that could be agreeing to it.
 func isPriced(t target) bool {
-	if t.Submits && t.form.Method == "get" && !t.says(priced, proceeds) {
-		return false
-	}
-	// "Download for $5" buys, and "Add to basket for $5" does not.
-	if (spendsItsPrice(t.Name) || spendsItsPrice(t.Text)) && !t.saysOnly(step, searches, transient) {
-		return true
-	}
-	if t.isHarmless() {
+	if t.isHarmless() || t.Submits && t.form.Method == "get" && !t.says(priced, proceeds) {
 		return false
 	}
 	onLabel := hasAmount(t.Name, t.Text)
@@ -141,11 +137,13 @@ func isPriced(t target) bool {
 	}
 	around := hasAmount(t.Nearby, t.Dialog, t.Row) || hasAmount(t.form.Choices...) || asksAmount(t.form)
 	switch {
+	case spendsItsPrice(t.Name), spendsItsPrice(t.Text):
+		return true
 	case t.says(priced):
 		return onLabel || around
 	case t.says(proceeds):
 		return onLabel || hasAmount(t.Nearby, t.Dialog) || t.Submits && around
-	case t.says(sends, signsUp, purchase, payNoun), t.says(commits, money) && !t.says(spares):
+	case t.says(sends, signsUp, purchase, payNoun):
 		return onLabel
 	case t.Submits:
 		return onLabel || isWrite(t.method()) && hasAmount(t.Nearby)
@@ -154,7 +152,7 @@ func isPriced(t target) bool {
 	}
 }
 
-// spendsItsPrice recognises an order with any verb that names its price: "Feature listing for $9".
+// spendsItsPrice recognises an order that names its price: "Feature listing for $9".
 func spendsItsPrice(label string) bool {
 	const longestOrder = 9
 	words := prose(replaceAmounts(label, " PRICE "))

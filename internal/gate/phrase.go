@@ -148,8 +148,10 @@ func (p phrase) matchFrom(slot int, words []string, at int) (end int, ok bool) {
 
 // onlyFigures reports whether nothing is left but a count or a price, as in "Sil (3)".
 func onlyFigures(words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !unicode.IsDigit(initial(word)) })
+	return !slices.ContainsFunc(words, func(word string) bool { return !isFigure(word) })
 }
+
+func isFigure(word string) bool { return unicode.IsDigit(initial(word)) }
 
 // take returns how many of the first words the spelling matches: all of its own, or none.
 func (s spelling) take(words []string) int {

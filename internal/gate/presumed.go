@@ -5,7 +5,7 @@ import "slices"
 // presumed returns the categories of a button whose verb the lists do not know.
 func presumed(label text) []Category {
 	const longestOrder = 7
-	if label.longerThan(longestOrder) || label.has(explains) {
+	if label.longerThan(longestOrder) {
 		return nil
 	}
 	switch {

@@ -12,9 +12,9 @@ type text []string
 // maxWords bounds the work on one text, however much a page supplies.
 const maxWords = 400
 
-// conjunctions are the signs that stand for "and". Between kana, a dot only parts the words of
-// a name. A comma after a short first word tells "No, eliminar" from "No eliminar".
-var conjunctions = regexp.MustCompile(`[&＆｜]|(\p{Han})・|^\s*((?i:n\pL{1,2}|不))[,，]`)
+// conjunctions are the signs that part two clauses. Between kana, a dot only parts the words of a
+// name. A pause after the word for "no" tells "No, eliminar" from "No eliminar".
+var conjunctions = regexp.MustCompile(`[&＆｜]|\? \b|(\p{Han})・|^\PL*((?i:non?|não|nie|ne|不)) ?[,，:!–—-] ?`)
 
 // prose reads what a person reads, with the exceptions blanked out.
 func prose(written string) text {

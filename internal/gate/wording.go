@@ -2,12 +2,16 @@ package gate
 
 import "slices"
 
+// onlyAsks recognises a label such as "What is a refund?" or "Sign in to buy". A dialog
+// that asks "Why delete your account?" is another matter.
+func onlyAsks(label text) bool {
+	const longestQuery = 8
+	return label.has(explains) && !label.longerThan(longestQuery) &&
+		!label.without(explains).has(joins) && !slices.ContainsFunc(label, isFigure)
+}
+
 // meaning returns the categories that a label's own words put it in.
 func meaning(label text) []Category {
-	const longestQuery = 6
-	if label.has(explains) && !label.longerThan(longestQuery) && !label.has(joins) {
-		return nil
-	}
 	var categories []Category
 	agreesToDelete := label.has(deleting) && (label.has(proceeds) || label.has(lasting) && !label.has(about))
 	destroys := (label.has(deletes, removes) || isOrder(label, clears, stored) || agreesToDelete) && !isTransient(label)
@@ -19,8 +23,7 @@ func meaning(label text) []Category {
 		categories = append(categories, Deletion)
 	}
 	if label.has(rekeys) || label.has(secret) && (destroys || alters(label)) || makesKey(label) ||
-		// Signing in asks for "a new verification code" too.
-		namesAccess(label) && (destroys || alters(label.without(newValue))) {
+		namesAccess(label) && (destroys || altersAccess(label)) {
 		categories = append(categories, SecretChange)
 	}
 	return categories
@@ -35,7 +38,7 @@ func pays(label text) bool {
 func clausePays(label text) bool {
 	before, after := label.clauses()
 	categories := slices.Concat(meaning(before), named(before), meaning(after))
-	return slices.Contains(categories, Payment) && !label.has(about, explains)
+	return slices.Contains(categories, Payment) && !label.has(about)
 }
 
 // isOrder recognises a verb and its object in any order, in a text so short that they
@@ -73,6 +76,11 @@ func namesAccess(label text) bool {
 	})
 }
 
+// altersAccess is stricter than alters, as signing in offers "a new verification code" and "a login link".
+func altersAccess(label text) bool {
+	return label.without(state, newValue).orders(changes, revokes) && !label.has(spares)
+}
+
 // makesKey recognises a short order such as "Create key pair". In a longer one, a key is seldom a secret.
 func makesKey(label text) bool {
 	const longestOrder = 6
@@ -84,7 +92,7 @@ func makesKey(label text) bool {
 func named(label text) []Category {
 	const longestName = 7
 	switch {
-	case label.longerThan(longestName) || label.has(about, aside, topic, explains) || isTransient(label):
+	case label.longerThan(longestName) || label.has(about, aside, topic) || isTransient(label):
 		return nil
 	case label.has(deleteNoun), isForGood(label):
 		return []Category{Deletion}
@@ -107,7 +115,7 @@ func isTransient(t text) bool { return t.has(transient, basket) && !t.has(lastin
 // rows and the titles of links. Only an imperative counts.
 func orderIn(label text) []Category {
 	const longestOrder = 8
-	if label.longerThan(longestOrder) || label.has(topic) ||
+	if label.longerThan(longestOrder) || label.has(topic) || onlyAsks(label) ||
 		!label.orders(pay, deletes, removes, rekeys, changes, revokes) {
 		return nil
 	}

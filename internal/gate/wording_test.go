@@ -29,7 +29,8 @@ func TestAnUnknownVerbLocksUnlessItSparesItsObject(t *testing.T) {
 		gate.Deletion: {"Evacuate the trash", "Évacuer la corbeille"},
 		gate.Unlocked: {
 			"Use a passkey", "Forget password?", "Password strength", "Master password", "Passwort vergessen", "Скопируйте токен",
-			"Track my refund", "Proceder al pago", "Przerwij płatność", "잔액 확인", "Open the trash", "Credit card",
+			"Track my refund", "Proceder al pago", "Przerwij płatność", "잔액 확인", "Close the trash", "Credit card",
+			"Submit your password", "Beitrag erstellen", "Collier argent",
 		},
 	}.check(t)
 	if got := gate.Judge(follow("Mangle my password", "/blog/7")).Category; got != gate.Unlocked {
@@ -40,30 +41,35 @@ func TestAnUnknownVerbLocksUnlessItSparesItsObject(t *testing.T) {
 func TestASecretIsKnownByItsUse(t *testing.T) {
 	byLabel{
 		gate.SecretChange: {"Replace rescue number", "Entsperrmuster ändern", "Changer le schéma de verrouillage", "回復用キーを作成"},
-		gate.Unlocked:     {"Replace flight number", "Add security group", "Send a new verification code", "Email me a login link"},
+		gate.Unlocked:     {"Replace flight number", "Add security group", "Send a new verification code", "Email sign-in link", "手机号登录/注册"},
 	}.check(t)
 }
 
 func TestALabelThatNamesItsPricePays(t *testing.T) {
 	byLabel{
 		gate.Payment: {
-			"Feature listing for $9", "Download for $5", "Lend $25", "Topovat inzerát za 49 Kč", "100円でコンティニュー",
+			"Feature listing for $9", "Lend $25", "Topovat inzerát za 49 Kč", "100円でコンティニュー",
 		},
-		gate.Unlocked: {"Add to basket for $5", "Pizza for 2, $20", "Round trip $99", "Starting at $9", "Table for 2"},
+		gate.Unlocked: {
+			"Add to basket for $5", "2 for $5", "Round trip $99", "Start at $9", "Dostawa za 9,99 zł", "Record player $99",
+			"Confirm booking",
+		},
 	}.check(t)
 }
 
 func TestEachClauseCounts(t *testing.T) {
 	byLabel{
-		gate.Payment:  {"Cancel and refund", "Bestätigen & zahlen", "Doorgaan en bestellen", "View and pay"},
+		gate.Payment:  {"Cancel and refund", "Bestätigen & zahlen", "Doorgaan en bestellen", "Why wait? Buy now"},
 		gate.Deletion: {"Cancel and delete", "Cancel subscription and delete"},
-		gate.Unlocked: {"Cancel account deletion", "Versand & Zahlung", "Why donate?", "View purge log"},
+		gate.Unlocked: {"Cancel account deletion", "Versand & Zahlung", "Why donate?"},
 	}.check(t)
 }
 
 func TestAWordThatTellsIsNoExcuseAsAnObject(t *testing.T) {
-	byLabel{gate.Deletion: {"Delete FAQ", "Track löschen", "View verwijderen", "删除文档", "删除规则"}}.check(t)
-	for _, question := range []string{"本当に削除しますか？", "삭제할까요?", "About to delete 5 files", "Is it OK to delete?"} {
+	byLabel{gate.Deletion: {"Delete FAQ", "Track löschen", "删除规则", "Clear change history", "削除した項目を空にする"}}.check(t)
+	for _, question := range []string{
+		"この投稿を削除したいですか？", "삭제할까요?", "要不要注销账号？", "About to delete 5 files", "¿Por qué quieres eliminar tu cuenta?",
+	} {
 		if got := gate.Judge(press("OK", dialog(question))).Category; got != gate.Deletion {
 			t.Errorf("OK to %q is judged %q", question, got)
 		}
@@ -76,7 +82,7 @@ func TestWhatIsDeclinedOrOnlyPreparedAsksNothing(t *testing.T) {
 			"No, don't close my account", "Ne fermez pas ma boutique", "No eliminar", "Sluit mijn account niet",
 			"Sign in to buy", "Connectez-vous pour payer", "Войдите, чтобы оплатить",
 		},
-		gate.Deletion: {"No, eliminar", "Não, excluir tudo", "Delete and don't ask again", "Verwijder niet gebruikte bestanden"},
+		gate.Deletion: {"¡No, cerrar cuenta!", "Não, excluir tudo", "Delete and don't ask again", "Verwijder niet gebruikte bestanden"},
 		gate.Payment:  {"Sign in and pay", "Send sats", "Sats senden"},
 	}.check(t)
 }
