@@ -155,8 +155,11 @@ func isPriced(t target) bool {
 // spendsItsPrice recognises an order that names its price: "Feature listing for $9".
 func spendsItsPrice(label string) bool {
 	const longestOrder = 9
+	if !hasAmount(label) {
+		return false
+	}
 	words := prose(replaceAmounts(label, " PRICE "))
-	return hasAmount(label) && words.has(spends) && !words.longerThan(longestOrder)
+	return words.has(spends) && !words.longerThan(longestOrder)
 }
 
 // isOnlyAmount recognises a button such as "$4.99", which buys in many stores.

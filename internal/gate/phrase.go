@@ -79,6 +79,13 @@ type span struct {
 
 func (s span) overlaps(other span) bool { return s.start < other.end && other.start < s.end }
 
+// anyPair reports whether one of the first matches belongs with one of the second.
+func anyPair(first, second []span, belong func(a, b span) bool) bool {
+	return slices.ContainsFunc(first, func(a span) bool {
+		return slices.ContainsFunc(second, func(b span) bool { return belong(a, b) })
+	})
+}
+
 // A phrasebook files phrases under each letter that they can start with, so
 // that a word is compared with few of them.
 type phrasebook map[rune][]*phrase

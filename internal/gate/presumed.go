@@ -1,7 +1,5 @@
 package gate
 
-import "slices"
-
 // presumed returns the categories of a button whose verb the lists do not know.
 func presumed(label text) []Category {
 	const longestOrder = 7
@@ -28,7 +26,5 @@ func actsOn(label text, object sense, verbs ...sense) bool {
 		label.blank(objects...).has(aside, about, topic, shows, state, searches, signsIn, signsUp, leaves) {
 		return false
 	}
-	return slices.ContainsFunc(label.find(verbs...), func(v span) bool {
-		return slices.ContainsFunc(objects, func(o span) bool { return o.language == v.language && !o.overlaps(v) })
-	})
+	return anyPair(label.find(verbs...), objects, func(v, o span) bool { return o.language == v.language && !o.overlaps(v) })
 }

@@ -49,11 +49,9 @@ func isOrder(label text, verb, object sense) bool {
 	if label.longerThan(longestOrder) {
 		return false
 	}
-	objects := label.find(object)
-	return slices.ContainsFunc(label.find(verb), func(v span) bool {
-		return (label.isAtAnEnd(v) || !label.longerThan(longestLooseOrder)) && slices.ContainsFunc(objects, func(o span) bool {
-			return (o.language == v.language || o.language == "en") && !o.overlaps(v)
-		})
+	return anyPair(label.find(verb), label.find(object), func(v, o span) bool {
+		isPlaced := label.isAtAnEnd(v) || !label.longerThan(longestLooseOrder)
+		return isPlaced && (o.language == v.language || o.language == "en") && !o.overlaps(v)
 	})
 }
 
@@ -67,12 +65,9 @@ func alters(label text) bool {
 
 // namesAccess recognises a secret that is named by its use, such as "rescue number" and "Entsperrmuster".
 func namesAccess(label text) bool {
-	things := label.find(carrier)
-	return slices.ContainsFunc(label.find(access), func(use span) bool {
-		return slices.ContainsFunc(things, func(thing span) bool {
-			const linkingWords = 1 // "code de secours"
-			return use.language == thing.language && max(use.start, thing.start)-min(use.end, thing.end) <= linkingWords
-		})
+	const linkingWords = 1 // "code de secours"
+	return anyPair(label.find(access), label.find(carrier), func(use, thing span) bool {
+		return use.language == thing.language && max(use.start, thing.start)-min(use.end, thing.end) <= linkingWords
 	})
 }
 
