@@ -29,9 +29,14 @@ func TestVisibleBrowser(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.visit, w.operator = startOn(t, w.rig, "json"), w.rig.Dial(t)
-	w.target, w.session = w.operator.NewTab(w.address("shop.test", `<title>Letter</title><body style="background:rgb(250,90,250)"><input id=letter>`))
+	w.target, w.session = w.operator.NewTab(w.address("shop.test", `<title>Letter</title><body style="background:rgb(250,90,250)"><input id=letter onkeydown="self.listens = true">`))
 	w.operator.Call(w.session, "Page.bringToFront", nil, nil)
 	w.operator.Eval(w.session, "letter.focus()")
+	// A tab that has only just appeared can drop keys, though it has the focus.
+	rig.Eventually(t, "the operator's tab to take keys", func() bool {
+		w.desk.Do("xdotool", "key", "End")
+		return w.operator.Eval(w.session, "self.listens === true") == "true"
+	})
 	w.operatorTypes("a")
 
 	w.work()
