@@ -18,6 +18,15 @@ const (
 	headlessFlag = "--headless=new"
 )
 
+// disabledFeatures are off in a browser that models use. A version that lacks one ignores its name.
+var disabledFeatures = []string{
+	// Each window, and so each HTTP session, would load these pages for its address bar, at more cost than its tabs.
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI",
+	// Chromium 150 takes a held request's own Origin for a changed one, so a
+	// form that a 307 or 308 sends on to a bank fails, in the operator's tabs too.
+	"BlockOriginHeaderModificationOnRedirect",
+}
+
 // CheckFlags refuses extra flags that would undo what the launcher promises.
 func CheckFlags(flags []string) error {
 	for _, flag := range flags {
@@ -53,8 +62,7 @@ func browserFlags(b profile.Browser, v *vault.Vault, o Options) []string {
 	if !o.SignIn {
 		// The model's tabs are mostly behind the operator's.
 		flags = append(flags, "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding", "--disable-background-timer-throttling")
-		// Each window, and so each HTTP session, would load these pages for its address bar, at more cost than its tabs.
-		flags = append(flags, "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI")
+		flags = append(flags, "--disable-features="+strings.Join(disabledFeatures, ","))
 		if b.DebugPort == 0 {
 			flags = append(flags, pipeFlag)
 		} else {
