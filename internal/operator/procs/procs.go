@@ -55,7 +55,8 @@ func Using(dir string) []Process {
 		links, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", p.PID))
 		return slices.ContainsFunc(append(links, fmt.Sprintf("/proc/%d/cwd", p.PID)), func(link string) bool {
 			target, _ := os.Readlink(link)
-			return strings.HasPrefix(target+"/", dir+"/")
+			// The kernel marks a path that it can no longer reach, and it still keeps its mount busy.
+			return strings.HasPrefix(strings.TrimSuffix(target, " (deleted)")+"/", dir+"/")
 		})
 	})
 }
