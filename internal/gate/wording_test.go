@@ -90,3 +90,30 @@ func TestWhatIsDeclinedOrOnlyPreparedAsksNothing(t *testing.T) {
 func TestTraditionalChineseNeedsNoEntriesOfItsOwn(t *testing.T) {
 	byLabel{gate.Payment: {"贖回基金"}, gate.Deletion: {"截斷資料表"}, gate.Unlocked: {"暫不付款"}}.check(t)
 }
+
+func TestAnExcuseDoesNotReachIntoAnotherWord(t *testing.T) {
+	byLabel{
+		gate.SecretChange: {"修改用户密码", "更改用戶密碼"},
+		gate.Deletion:     {"Radera inmatningsadress"},
+		gate.Unlocked:     {"改用密码登录", "请改用密码", "Radera inmatning"},
+	}.check(t)
+}
+
+func TestClearingStatisticsDeletesInEveryLanguage(t *testing.T) {
+	byLabel{
+		gate.Deletion: {
+			"Clear statistics", "Vider les statistiques", "Statistiken leeren", "Limpiar estadísticas", "Svuota statistiche",
+			"Limpar estatísticas", "Statistieken leegmaken", "Wyczyść statystyki", "Очистить статистику", "Очистити статистику",
+			"İstatistikleri temizle", "Rensa statistik", "Vyčistit statistiky", "統計をクリア", "통계 초기화", "清空统计",
+		},
+		gate.Unlocked: {"Statistiken anzeigen", "Ver estatísticas", "查看统计"},
+	}.check(t)
+}
+
+func TestAVerbIsKnownInItsOtherForms(t *testing.T) {
+	byLabel{
+		gate.Payment:      {"Jag bekräftar min beställning", "Acquisto", "Donativos por débito direto", "보석을 삽니다"},
+		gate.SecretChange: {"發行存取權杖", "생체 인식 등록"},
+		gate.Unlocked:     {"Jag godkänner betalningsvillkoren", "Pas betaling aan", "發行的憑證已過期"},
+	}.check(t)
+}
