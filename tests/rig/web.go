@@ -1,8 +1,10 @@
 package rig
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -36,14 +38,19 @@ type Received struct {
 func NewWeb(t testing.TB) *Web {
 	w := &Web{ServeMux: http.NewServeMux()}
 	w.HandleFunc("/", receive)
-	w.server = httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, in *http.Request) {
+	w.server = httptest.NewUnstartedServer(http.HandlerFunc(func(out http.ResponseWriter, in *http.Request) {
 		body, _ := io.ReadAll(in.Body)
 		w.mu.Lock()
 		w.received = append(w.received, Received{in.Method, in.Host, in.URL.Path, in.URL.RawQuery, string(body)})
 		w.mu.Unlock()
 		w.ServeHTTP(out, in)
 	}))
+	// The browser retries a download that was cut off, and Close would wait for that request's handler.
+	serving, stop := context.WithCancel(context.Background())
+	w.server.Config.BaseContext = func(net.Listener) context.Context { return serving }
+	w.server.Start()
 	t.Cleanup(func() {
+		stop()
 		w.server.CloseClientConnections()
 		w.server.Close()
 	})
