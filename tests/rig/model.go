@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -227,11 +228,17 @@ func (r Reply) Says(texts ...string) Reply {
 	return r
 }
 
+var operationID = regexp.MustCompile(`"\d{6}-[a-z2-7]{8}"|/\d{6}-[a-z2-7]{8}/`)
+
+// WithoutOperationIDs drops them from JSON and paths, as their random letters now and then spell a short secret.
+func WithoutOperationIDs(text string) string { return operationID.ReplaceAllString(text, " ") }
+
 // Omits fails the test if the result has any of the texts.
 func (r Reply) Omits(texts ...string) Reply {
 	r.t.Helper()
+	words := WithoutOperationIDs(r.Words())
 	for _, text := range texts {
-		if strings.Contains(r.Words(), text) {
+		if strings.Contains(words, text) {
 			r.t.Errorf("the result has %q: %s", text, r.Text)
 		}
 	}

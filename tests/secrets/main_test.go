@@ -173,7 +173,7 @@ func (s *scene) wantNoTrace(parts ...string) (images int) {
 			return err
 		}))
 	}
-	for line := range strings.Lines(strings.Join(texts, "\n")) {
+	for line := range strings.Lines(rig.WithoutOperationIDs(strings.Join(texts, "\n"))) {
 		for _, part := range parts {
 			if strings.Contains(strings.ToLower(line), strings.ToLower(part)) {
 				s.t.Errorf("%q was kept in: %s", part, line)
