@@ -62,8 +62,6 @@ type attachment struct {
 	// parent is the target that holds a frame or a dedicated worker.
 	parent        *attachment
 	socketsFenced bool
-	// triedSocket is true once the fence has stopped a WebSocket of its documents or their workers.
-	triedSocket bool
 }
 
 // Attach takes over a transport. nameTab gives each new tab its id.

@@ -19,13 +19,8 @@ import (
 	"polder/internal/refusal"
 )
 
-const (
-	// graceLimit is how long after an approved gesture a bank's pages may load.
-	graceLimit = time.Minute
-	// leavingLimit bounds the wait for a closing page to end, and lastRequestGap is the silence that shows it.
-	leavingLimit   = 3 * time.Second
-	lastRequestGap = 100 * time.Millisecond
-)
+// graceLimit is how long after an approved gesture a bank's pages may load.
+const graceLimit = time.Minute
 
 // Fence is what the browser refuses to load in the server's tabs.
 type Fence struct {
@@ -205,33 +200,6 @@ func (b *Browser) admits(a *attachment, e *pausedEvent, site origin.Origin, isPa
 	// The bank's page gets what it needs; the shop's own requests stay fenced.
 	requester, _ := origin.Parse(a.tab.addresses[e.FrameID])
 	return isDocument || (!requester.IsZero() && !b.access(requester).Readable())
-}
-
-// leaveInsideFence empties a tab that is about to close, if it can. The
-// browser drops the fence with the tab, before the page sends its last beacons.
-func (t *Tab) leaveInsideFence(ctx context.Context) {
-	b := t.browser
-	b.mu.Lock()
-	needed, commits := b.fence.coversResources() && t.commits > 0 && t.obstacle() == nil && !t.isHandedOver(), t.commits
-	b.mu.Unlock()
-	if !needed {
-		return
-	}
-	t.emptySocketFrames(ctx)
-	ctx, cancel := context.WithTimeout(ctx, leavingLimit)
-	defer cancel()
-	t.Start("Page.navigate", page.NewNavigateArgs("about:blank"))
-	_ = b.until(ctx, func() bool { return t.obstacle() != nil || (t.commits > commits && t.phase == idle) })
-	// No event tells that the old page has ended, so its requests are given a moment to stop coming.
-	for seen := -1; ctx.Err() == nil; time.Sleep(lastRequestGap) {
-		b.mu.Lock()
-		now := t.decisions
-		b.mu.Unlock()
-		if now == seen {
-			return
-		}
-		seen = now
-	}
 }
 
 // onAuthRequired declines HTTP authentication, whose prompt would hang the tab.

@@ -1,13 +1,9 @@
 package browser
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/mafredri/cdp/protocol/page"
 
 	"polder/internal/devtools"
 	"polder/internal/origin"
@@ -109,42 +105,5 @@ func (b *Browser) onSocket(a *attachment, e *socketEvent) {
 		b.notify(Notice{Kind: BlockedResource, Origin: site})
 	case !a.tab.isHandedOver():
 		b.notify(Notice{Kind: BlockedResource, Tab: a.tab.ID, Origin: site})
-		for !a.hasDocuments() && a.parent != nil {
-			a = a.parent
-		}
-		a.triedSocket = true
 	}
-}
-
-// emptySocketFrames ends the documents of frames that may still be trying a fenced WebSocket, the
-// innermost first. The browser delays such tries by seconds, and drops a frame's rules before its sockets.
-func (t *Tab) emptySocketFrames(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, leavingLimit)
-	defer cancel()
-	var frames []*attachment
-	t.browser.mu.Lock()
-	for _, a := range t.browser.targets {
-		if a.tab == t && a.triedSocket && a.info.Type == "iframe" {
-			frames = append(frames, a)
-		}
-	}
-	t.browser.mu.Unlock()
-	slices.SortFunc(frames, func(a, b *attachment) int { return b.depth() - a.depth() })
-	for _, a := range frames {
-		if ctx.Err() != nil {
-			return
-		}
-		_ = a.session.Call(ctx, "Page.navigate", page.NewNavigateArgs("about:blank"), nil) // it may have gone
-		_ = t.browser.until(ctx, func() bool {
-			return t.browser.targets[a.session.ID] != a || t.addresses[page.FrameID(a.info.TargetID)] == "about:blank"
-		})
-		time.Sleep(lastRequestGap)
-	}
-}
-
-func (a *attachment) depth() (depth int) {
-	for ; a.parent != nil; a = a.parent {
-		depth++
-	}
-	return depth
 }

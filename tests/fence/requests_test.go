@@ -224,6 +224,33 @@ func TestAPageThatLeavesOrClosesIsStillFenced(t *testing.T) {
 	s.neverReached(s.stranger)
 }
 
+func TestAPageThatIsSlowToLeaveIsStillFencedWhenItsTabCloses(t *testing.T) {
+	for _, kind := range []string{"page", "frame", "page that resists"} {
+		t.Run(kind, func(t *testing.T) {
+			s := newScene(t, profile.FenceAll)
+			farewell := func(delayMS int) string {
+				return running(fmt.Sprintf(`const sites = [%s, %s];
+					for (const site of sites) fetchLater(site + "/later", {mode: "no-cors"});
+					addEventListener("pagehide", () => {
+						for (const until = Date.now() + %d; Date.now() < until;);
+						for (const site of sites) navigator.sendBeacon(site + "/last");
+					});
+					fetch(sites[1] + "/ready", {mode: "no-cors"})`, js(s.stranger), js(s.partner), delayMS))
+			}
+			s.visit(map[string]string{
+				"page":              farewell(400),
+				"frame":             `<iframe src="` + s.widget + html(farewell(400)) + `"></iframe>`,
+				"page that resists": running(`navigation.onnavigate = (event) => event.preventDefault()`) + farewell(0),
+			}[kind])
+			s.awaitRequests(s.partner + "/ready")
+			s.Do("close_tab", nil)
+			s.awaitRequests(s.partner+"/later", s.partner+"/last")
+			time.Sleep(300 * time.Millisecond)
+			s.neverReached(s.stranger)
+		})
+	}
+}
+
 func TestTheSocketsThatAFrameIsStillTryingEndBeforeItsFence(t *testing.T) {
 	s := newScene(t, profile.FencePages)
 	// After so many failures, the browser spreads the tries over seconds.

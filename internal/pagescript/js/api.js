@@ -19,6 +19,7 @@ const valued = {
   typeAtOnce: (/** @type {number} */ id, /** @type {string} */ text) => typeAtOnce(elementOf(id), text),
   readBack: (/** @type {number} */ id) => ({ value: valueOf(elementOf(id)), checked: isChecked(elementOf(id)) }),
   beginGesture, awaitQuiet, awaitChange,
+  leave: () => location.replace("about:blank"),
 };
 
 const api = {
