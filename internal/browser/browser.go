@@ -136,19 +136,19 @@ func (b *Browser) OpenTab(ctx context.Context) (*Tab, error) {
 	if len(b.Tabs()) >= MaxTabs {
 		return nil, refusal.New(refusal.LimitReached, "%d tabs are open, so no other was opened", MaxTabs).WithFix("Close one with close_tab.")
 	}
-	var created target.CreateTargetReply
-	if err := b.root.Call(ctx, "Target.createTarget", b.blankPage(), &created); err != nil {
+	id, err := b.createPage(ctx, b.blankPage())
+	if err != nil {
 		return nil, unreachable(err)
 	}
 	b.mu.Lock()
-	tab := b.addTab(created.TargetID, nil)
+	tab := b.addTab(id, nil)
 	b.mu.Unlock()
 	var attached target.AttachToTargetReply
-	err := b.root.Call(ctx, "Target.attachToTarget", target.NewAttachToTargetArgs(created.TargetID).SetFlatten(true), &attached)
+	err = b.root.Call(ctx, "Target.attachToTarget", target.NewAttachToTargetArgs(id).SetFlatten(true), &attached)
 	if err == nil {
 		b.mu.Lock()
 		tab.session = b.conn.Session(string(attached.SessionID))
-		setup := b.prepare(&attachment{session: tab.session, tab: tab, info: target.Info{TargetID: created.TargetID, Type: "page"}})
+		setup := b.prepare(&attachment{session: tab.session, tab: tab, info: target.Info{TargetID: id, Type: "page"}})
 		b.mu.Unlock()
 		err = waitAll(ctx, setup)
 	}
@@ -162,6 +162,27 @@ func (b *Browser) OpenTab(ctx context.Context) (*Tab, error) {
 		return nil, unreachable(err)
 	}
 	return tab, nil
+}
+
+// createPage asks for a page. The browser makes it even if ctx ends first, so it is then closed when it comes.
+func (b *Browser) createPage(ctx context.Context, args pageArgs) (target.ID, error) {
+	creating := b.root.Start("Target.createTarget", args)
+	outcome := func() (target.ID, error) {
+		var created target.CreateTargetReply
+		err := creating.Wait(context.WithoutCancel(ctx), &created)
+		return created.TargetID, err
+	}
+	select {
+	case <-creating.Done():
+		return outcome()
+	case <-ctx.Done():
+		go func() {
+			if id, err := outcome(); err == nil {
+				b.root.Start("Target.closeTarget", target.NewCloseTargetArgs(id))
+			}
+		}()
+		return "", context.Cause(ctx)
+	}
 }
 
 func waitAll(ctx context.Context, commands []*devtools.Pending) error {

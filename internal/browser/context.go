@@ -63,13 +63,19 @@ func (b *Browser) SiteData(ctx context.Context) (sitedata.Data, error) {
 	return sitedata.Data{Cookies: cookies, LocalStorage: b.own.storage.list()}, err
 }
 
+// pageArgs adds a member that the binding lacks.
+type pageArgs struct {
+	*target.CreateTargetArgs
+	Hidden bool `json:"hidden,omitempty"`
+}
+
 // blankPage asks for an empty page in the session's context, behind what the operator is using.
-func (b *Browser) blankPage() *target.CreateTargetArgs {
+func (b *Browser) blankPage() pageArgs {
 	args := target.NewCreateTargetArgs("about:blank").SetBackground(true)
 	if b.own != nil {
 		args.SetBrowserContextID(b.own.id)
 	}
-	return args
+	return pageArgs{CreateTargetArgs: args}
 }
 
 // sharesContext reports whether a target is in the same context as a tab of ours. b.mu is held.

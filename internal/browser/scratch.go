@@ -59,24 +59,22 @@ func (s *scratchPage) takes(event devtools.Event) (taken bool) {
 
 // withScratch opens the page for the time of work. One goroutine at a time may use it.
 func (b *Browser) withScratch(ctx context.Context, work func(devtools.Session) error) error {
-	var created target.CreateTargetReply
-	err := b.root.Call(ctx, "Target.createTarget", struct {
-		*target.CreateTargetArgs
-		Hidden bool `json:"hidden"`
-	}{b.blankPage(), true}, &created)
+	hidden := b.blankPage()
+	hidden.Hidden = true
+	id, err := b.createPage(ctx, hidden)
 	if isRefusal(err) {
 		// A browser with no page open makes no hidden one.
-		err = b.root.Call(ctx, "Target.createTarget", b.blankPage(), &created)
+		id, err = b.createPage(ctx, b.blankPage())
 	}
 	if err != nil {
 		return err
 	}
-	defer b.root.Start("Target.closeTarget", target.NewCloseTargetArgs(created.TargetID))
+	defer b.root.Start("Target.closeTarget", target.NewCloseTargetArgs(id))
 	b.mu.Lock()
-	b.own.scratch = scratchPage{target: created.TargetID}
+	b.own.scratch = scratchPage{target: id}
 	b.mu.Unlock()
 	var attached target.AttachToTargetReply
-	if err := b.root.Call(ctx, "Target.attachToTarget", target.NewAttachToTargetArgs(created.TargetID).SetFlatten(true), &attached); err != nil {
+	if err := b.root.Call(ctx, "Target.attachToTarget", target.NewAttachToTargetArgs(id).SetFlatten(true), &attached); err != nil {
 		return err
 	}
 	s := b.conn.Session(string(attached.SessionID))

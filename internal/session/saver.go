@@ -18,6 +18,9 @@ const (
 	// saveInterval bounds what a crash loses of changes made between calls, by a page or by the operator.
 	saveInterval = time.Second
 	savePatience = 5 * time.Second
+	// readPatience bounds a reading of the origins that were left, and is the pause after one that failed.
+	// Each costs the browser a process: quick retries by many sessions would keep a slow one from ever catching up.
+	readPatience = time.Minute
 )
 
 // saver keeps the cookies and local storage of a session's own context in the
@@ -27,7 +30,7 @@ type saver struct {
 	vault   *vault.Vault
 	record  sessionstore.Record
 	stop    context.CancelFunc
-	stopped chan struct{}
+	running sync.WaitGroup
 
 	mu    sync.Mutex
 	saved sitedata.Data
@@ -35,27 +38,37 @@ type saver struct {
 
 func startSaver(b *browser.Browser, v *vault.Vault, record sessionstore.Record, saved sitedata.Data) *saver {
 	ctx, stop := context.WithCancel(context.Background())
-	s := &saver{browser: b, vault: v, record: record, saved: saved, stop: stop, stopped: make(chan struct{})}
-	go func() {
-		defer close(s.stopped)
-		ticker := time.NewTicker(saveInterval)
-		defer ticker.Stop()
-		for b.Alive() {
-			select {
-			case <-ticker.C:
-				_ = s.saveAll(ctx) // if it goes on failing, the next call says so
-			case <-ctx.Done():
-				return
+	s := &saver{browser: b, vault: v, record: record, saved: saved, stop: stop}
+	s.running.Go(func() {
+		for s.pause(ctx, saveInterval) {
+			_ = s.save(ctx) // if it goes on failing, the next call says so
+		}
+	})
+	s.running.Go(func() {
+		for wait := saveInterval; s.pause(ctx, wait); {
+			wait = saveInterval
+			if s.readLeftOrigins(ctx, readPatience) != nil {
+				wait = readPatience
 			}
 		}
-	}()
+	})
 	return s
 }
 
-func (s *saver) saveAll(ctx context.Context) error {
-	reading, cancel := context.WithTimeout(ctx, savePatience)
+// pause reports whether there is still a context to save once the time has passed.
+func (s *saver) pause(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-time.After(length):
+		return s.browser.Alive()
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (s *saver) readLeftOrigins(ctx context.Context, patience time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	return errors.Join(s.browser.ReadLeftOrigins(reading), s.save(ctx))
+	return s.browser.ReadLeftOrigins(ctx)
 }
 
 // save writes what the context holds, if that has changed.
@@ -81,11 +94,12 @@ func (s *saver) save(ctx context.Context) error {
 // close saves a last time.
 func (s *saver) close(ctx context.Context) {
 	s.stop()
-	<-s.stopped
+	s.running.Wait()
 	if !s.browser.Alive() {
 		return
 	}
-	if err := s.saveAll(ctx); err != nil && !errors.Is(err, sessionstore.ErrUnknown) {
+	err := errors.Join(s.readLeftOrigins(ctx, savePatience), s.save(ctx))
+	if err != nil && !errors.Is(err, sessionstore.ErrUnknown) {
 		slog.Warn("a session's latest cookies were not saved", "session", s.record.Name, "cause", err)
 	}
 }
