@@ -26,9 +26,12 @@ dist := .cache/polder-dist
 # that uses sync.Map: the linker could keep its copy of that code, and the detector would then see false races.
 unraced := compress/... image/... golang.org/x/image/draw github.com/klauspost/compress/flate \
 	unicode/... regexp/... golang.org/x/text/... polder/internal/lexicon
+go_test := CGO_ENABLED=1 GOFLAGS='$(GOFLAGS) $(unraced:%=-gcflags=%=-race=false)' go test -count 1 -race -vet=off -timeout 20m
+# Each test so named loads a whole machine: beside others, it and they would miss the server's own deadlines.
+at_scale := TestAtScale
 
 .NOTPARALLEL:
-.PHONY: build help demo test bench corpus translations install uninstall clean \
+.PHONY: build help demo test test-scale bench corpus translations install uninstall clean \
 	lint lint-go lint-shell lint-man lint-js lint-workflows \
 	packages lint-packages reproducible source repos matrix image test-image $(dist)
 
@@ -43,9 +46,13 @@ demo: build ## Run the whole job on a built-in shop
 	@$(deps) run
 	bin/polder demo
 
-test: ## Run every test, with the race detector
+test: ## Run the tests, with the race detector
 	@$(deps) build run test repos diff
-	CGO_ENABLED=1 GOFLAGS='$(GOFLAGS) $(unraced:%=-gcflags=%=-race=false)' go test -count 1 -race -vet=off -p 3 -timeout 20m ./...
+	$(go_test) -p 3 -skip '^$(at_scale)' ./...
+
+test-scale: ## Run the tests of many sessions, many tabs, huge pages and long use, one at a time
+	@$(deps) build run test
+	$(go_test) -p 1 -parallel 1 -run '^$(at_scale)' $(sort $(dir $(shell grep -rl '^func $(at_scale)' ./cmd ./internal ./tests)))
 
 bench: ## Measure speed and tokens beside three other servers
 	@$(deps) build run bench

@@ -12,7 +12,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     # The tests want Debian's Chromium, FUSE, and containers of their own.
     container:
       image: golang:1.26-bookworm

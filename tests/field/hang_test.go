@@ -74,7 +74,7 @@ func TestBeforeUnload(t *testing.T) {
 	}
 }
 
-func TestFiftyTabsWithOneFrozenAndOneBusy(t *testing.T) {
+func TestAtScaleFiftyTabsWithOneFrozenAndOneBusy(t *testing.T) {
 	t.Parallel()
 	// Fifty processes would cost far more, and past a limit the browser lets any tab share the busy one.
 	r := rig.Start(t, "--process-per-site")

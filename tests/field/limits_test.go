@@ -21,8 +21,8 @@ const partMissing = "part of it is missing"
 
 var slow = flag.Bool("slow", false, "also go past the limit on lines")
 
-// TestLimits goes up to the limits of polder-tools(7), and past them. One server meets them all, and must go on working.
-func TestLimits(t *testing.T) {
+// TestAtScaleLimits goes up to the limits of polder-tools(7), and past them. One server meets them all, and must go on working.
+func TestAtScaleLimits(t *testing.T) {
 	v := start(t)
 	for _, c := range []struct {
 		name  string

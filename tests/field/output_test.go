@@ -34,7 +34,7 @@ func wantInOrder(t *testing.T, pages []rig.Reply, pattern string, n int) {
 	}
 }
 
-func TestTableOf5000Rows(t *testing.T) {
+func TestAtScaleTableOf5000Rows(t *testing.T) {
 	v := start(t)
 	if view := v.open(longTable(5000)); !strings.Contains(view.Server.Position, "px below") {
 		t.Errorf("the view does not say what lies below: %q", view.Server.Position)

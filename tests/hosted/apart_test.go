@@ -173,8 +173,7 @@ func TestAHungPageDelaysNoOtherSession(t *testing.T) {
 	}
 }
 
-// It runs alone, before the others: twenty renderers are load enough.
-func TestTwentyBusySessions(t *testing.T) {
+func TestAtScaleTwentyBusySessions(t *testing.T) {
 	const sessions, rounds = 20, 2
 	web := rig.NewWeb(t)
 	cookieJar(web)

@@ -19,8 +19,13 @@ import (
 const checkout = `<form method=post action=/pay><p>Total 49.00 EUR</p><input type=hidden name=who id=who><button>Pay now</button></form>
 	<script>who.value = location.search.slice(1)</script>`
 
+// payment opens the checkout, and returns the arguments that would pay there.
+func (a *agent) payment(page string) rig.Args {
+	return rig.Args{"mark": a.Go(page + "?" + a.name).Mark("Pay now"), "summary": "Pay"}
+}
+
 func (a *agent) beginPaying(ctx context.Context, page string) <-chan rig.Reply {
-	return a.begin(ctx, "submit_final", rig.Args{"mark": a.Go(page + "?" + a.name).Mark("Pay now"), "summary": "Pay"})
+	return a.begin(ctx, "submit_final", a.payment(page))
 }
 
 // awaitQuestion waits until the nth question is on top, and checks who asks.
@@ -46,9 +51,11 @@ func TestQuestionsDoNotWaitForEachOther(t *testing.T) {
 	s := serveOn(t, shared, shared.Profile(t, nil), d.Env())
 	a, b := s.connect(s.add(shop)), s.connectOlder(s.add(shop), nil)
 
+	// The second page loads beforehand, as the first call waits for its answer less than a minute.
+	pay := b.payment(page)
 	waiting := a.beginPaying(t.Context(), page)
 	first := awaitQuestion(t, d, 1, a, nil)
-	paying := b.beginPaying(t.Context(), page)
+	paying := b.begin(t.Context(), "submit_final", pay)
 	awaitQuestion(t, d, 2, b, first).Approve()
 	if got := <-paying; !got.OK || len(waiting) != 0 {
 		t.Fatalf("the second payment, with the first pending: %s", got.Text)

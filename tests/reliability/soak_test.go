@@ -17,7 +17,7 @@ import (
 	"polder/tests/rig"
 )
 
-var soakCalls = flag.Int("soak", 240, "the number of calls in TestSoak")
+var soakCalls = flag.Int("soak", 240, "the number of calls in TestAtScaleSoak")
 
 // churning replaces all its rows at each click, so any handle that the server keeps holds dead nodes.
 const churning = `<button onclick="draw()">Shuffle</button><input aria-label=Note><table id=rows></table><script>
@@ -38,8 +38,8 @@ type footprint struct {
 	HeapKB, Goroutines, Descriptors, RelayDescriptors, PageNodes int
 }
 
-// TestSoak runs the server inside the test, where its heap and goroutines can be counted. It runs alone for that reason.
-func TestSoak(t *testing.T) {
+// TestAtScaleSoak runs the server inside the test, where its heap and goroutines can be counted. It runs alone for that reason.
+func TestAtScaleSoak(t *testing.T) {
 	r, web := rig.Start(t), rig.NewWeb(t)
 	site := web.Site("shop.test")
 	path := r.Profile(t, func(p *profile.Profile) {
