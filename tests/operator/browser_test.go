@@ -187,3 +187,17 @@ func TestBrowserThatCannotBeUsed(t *testing.T) {
 		t.Error("the everyday profile was touched")
 	}
 }
+
+func TestTheOperatorsDisabledFeaturesAddToPolders(t *testing.T) {
+	t.Parallel()
+	r := rig.Start(t, "--disable-features=Translate", "--disable-features=MediaRouter")
+	// The browser tells its renderers which features it has taken to be off.
+	var told string
+	rig.Eventually(t, "a renderer", func() bool {
+		for _, renderer := range r.Playing("renderer") {
+			told = strings.Join(renderer.Args, " ")
+		}
+		return told != ""
+	})
+	contains(t, told, "Translate", "MediaRouter", "BlockOriginHeaderModificationOnRedirect")
+}

@@ -16,6 +16,7 @@ const (
 	portFlag     = "--remote-debugging-port="
 	profileFlag  = "--user-data-dir="
 	headlessFlag = "--headless=new"
+	disableFlag  = "--disable-features="
 )
 
 // disabledFeatures are off in a browser that models use. A version that lacks one ignores its name.
@@ -62,7 +63,7 @@ func browserFlags(b profile.Browser, v *vault.Vault, o Options) []string {
 	if !o.SignIn {
 		// The model's tabs are mostly behind the operator's.
 		flags = append(flags, "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding", "--disable-background-timer-throttling")
-		flags = append(flags, "--disable-features="+strings.Join(disabledFeatures, ","))
+		flags = append(flags, disableFlag+strings.Join(disabledFeatures, ","))
 		if b.DebugPort == 0 {
 			flags = append(flags, pipeFlag)
 		} else {
@@ -75,13 +76,30 @@ func browserFlags(b profile.Browser, v *vault.Vault, o Options) []string {
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
 	}
-	flags = append(flags, o.Flags...)
+	flags = mergeDisabledFeatures(append(flags, o.Flags...))
 	for _, flag := range o.Flags {
 		if strings.HasPrefix(flag, "http://") || strings.HasPrefix(flag, "https://") {
 			return flags
 		}
 	}
 	return append(flags, "about:blank")
+}
+
+// mergeDisabledFeatures makes one list of several, as the browser would heed only the last.
+func mergeDisabledFeatures(flags []string) []string {
+	var merged []string
+	first := -1
+	for _, flag := range flags {
+		switch features, isList := strings.CutPrefix(flag, disableFlag); {
+		case !isList:
+			merged = append(merged, flag)
+		case first < 0:
+			first, merged = len(merged), append(merged, flag)
+		default:
+			merged[first] += "," + features
+		}
+	}
+	return merged
 }
 
 // browserEnvironment points into the vault what the browser writes beside its
