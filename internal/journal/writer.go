@@ -92,7 +92,7 @@ func (w *Writer) Close() error {
 func (w *Writer) locked(write func(end tail) error) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if err := filelock.Lock(w.head, lockPatience); err != nil {
+	if err := filelock.LockInTurn(w.head, lockPatience); err != nil {
 		return unavailable(err)
 	}
 	defer filelock.Unlock(w.head)
