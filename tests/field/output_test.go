@@ -68,7 +68,7 @@ func TestPagesLoseNothingWhileThePageChanges(t *testing.T) {
 	v.Refused(refusal.SnapshotStale, "read_text", args{"cursor": cursor})
 }
 
-func TestALongPageIsReadInInstalments(t *testing.T) {
+func TestAtScaleALongPageIsReadInInstalments(t *testing.T) {
 	v := start(t)
 	v.open(`<button onclick="list.innerHTML += ''">Redraw</button><ol id=list>` + repeat(2100, `<li>Entry %d;`) + `</ol>
 		<main><table>` + repeat(2100, `<tr><td>Row %d;`) + `</table></main>`)
