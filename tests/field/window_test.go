@@ -85,12 +85,16 @@ func (w *workplace) work() {
 	view := w.Do("open_tab", args{"url": w.address("shop.test", `<body style="background:rgb(250,10,250)">
 		<input aria-label=Note oninput="report(this.value)">
 		<button onclick="requestAnimationFrame(() => report(document.body.style.background = 'rgb(250,20,250)'))">Paint</button>
+		<script>onscroll = () => { tail.textContent = "Heard at " + scrollY + "."; }</script><p id=tail style="position:fixed;bottom:0"></p>
 		<div style="height:3000px"></div>`+w.frame("other.test", "", button("Framed")))})
 	w.wantBackground(1)
 	w.fill(view.Mark("Note"), "unseen")
 	w.Click(view.Mark("Paint"))
 	w.received("unseen", "rgb(250,20,250)")
 	w.wantBackground(2)
+	for _, heard := range []string{"Heard at 300.", "Heard at 600."} {
+		w.Do("scroll", args{"dy": 300}).Says(heard)
+	}
 	w.Click(w.find("Framed").Mark("Framed"))
 	w.received("Framed")
 }

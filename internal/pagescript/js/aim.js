@@ -69,7 +69,7 @@ async function aim(id, force) {
     }
     if (!find() && wasInView) scrollTo({ left: x, top: y, behavior: "instant" });
     // The browser routes input by the last frame that it drew.
-    if (force || find()) await nextFrame().then(nextFrame);
+    if (force || find()) await drawnFrame().then(drawnFrame);
     point = find();
   }
   if (point) return { point };
@@ -89,7 +89,7 @@ async function centre({ id, seal, strict }) {
   refuseTextDrops();
   const drawn = standInFor(control) ?? control;
   drawn.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  await nextFrame();
+  await drawnFrame();
   const [point] = pointsOn(drawn);
   if (!point) throw new Error("polder:gone");
   return { point };
@@ -140,6 +140,6 @@ async function scrollPane({ id, dx, dy, to }) {
     const far = to === "top" ? -pane.scrollHeight : pane.scrollHeight;
     pane.scrollBy({ left: dx ?? 0, top: to ? far : (dy ?? 0), behavior: "instant" });
   }
-  await nextFrame();
+  await drawnFrame();
   return { moved: pane.scrollLeft !== left || pane.scrollTop !== top, extent: extentOf(pane) };
 }

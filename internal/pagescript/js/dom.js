@@ -197,3 +197,22 @@ function nextFrame() {
     setTimeout(resolve, 100);
   });
 }
+
+const LATE_FRAME_MS = 2000;
+let isFrameOverdue = false;
+
+/**
+ * Resolves after the next frame, even one that a busy machine draws late: only then do
+ * the page and the browser learn of a scroll. A tab that draws none is waited for once.
+ */
+function drawnFrame() {
+  if (document.hidden || isFrameOverdue) return nextFrame();
+  isFrameOverdue = true;
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => {
+      isFrameOverdue = false;
+      setTimeout(resolve);
+    });
+    setTimeout(resolve, LATE_FRAME_MS);
+  });
+}
