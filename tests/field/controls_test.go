@@ -119,24 +119,26 @@ func TestTwoPanesInAFixedShell(t *testing.T) {
 	v.Look().Says("Folder 1.").Omits("Message 1.")
 }
 
+// openUndrawn opens a page that draws no frame until the promise is fulfilled, by way of a view transition.
+func (v *visit) openUndrawn(body, promise string) {
+	v.t.Helper()
+	script, holdFrames := v.cue(`document.startViewTransition(() => { report("held"); return ` + promise + `; })`)
+	v.open(`<style>::view-transition-group(*), ::view-transition-old(*), ::view-transition-new(*) { animation: none }</style>` + body + script)
+	holdFrames()
+	v.received("held")
+}
+
 // A page hears of a scroll only with its next frame, which a busy machine draws late.
 func TestScrollWaitsForALateFrame(t *testing.T) {
 	v := start(t)
-	// A view transition holds back every frame until its update ends.
-	script, holdFrames := v.cue(`document.startViewTransition(() => { report("held"); return new Promise((end) => setTimeout(end, 1000)); })`)
-	v.open(`<style>::view-transition-group(*), ::view-transition-old(*), ::view-transition-new(*) { animation: none }</style>` +
-		repeat(100, "<p>Row %d.") + `<p id=tail>Loading<script>onscroll = () => { tail.textContent = "Late rows"; }</script>` + script)
-	holdFrames()
-	v.received("held")
+	v.openUndrawn(repeat(100, "<p>Row %d.")+`<p id=tail>Loading<script>onscroll = () => { tail.textContent = "Late rows"; }</script>`,
+		`new Promise((end) => setTimeout(end, 1000))`)
 	v.Do("scroll", args{"to": "bottom"}).Says("Late rows")
 }
 
 func TestScrollAnswersWhereNoFrameComes(t *testing.T) {
 	v := start(t)
-	script, holdFrames := v.cue(`document.startViewTransition(() => { report("held"); return new Promise(() => {}); })`)
-	v.open(repeat(100, "<p>Row %d.") + script)
-	holdFrames()
-	v.received("held")
+	v.openUndrawn(repeat(100, "<p>Row %d."), `new Promise(() => {})`)
 	v.Do("scroll", args{"dy": 500}).Says("500 px above")
 	v.Do("scroll", args{"to": "bottom"}).Says("scrolled to the end", "Row 100.")
 }

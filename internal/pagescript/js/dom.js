@@ -190,11 +190,11 @@ function focusedElement() {
   }
 }
 
-/** Resolves after the next frame, or soon if the tab draws none. */
-function nextFrame() {
+/** Resolves after the next frame, or after `cap` milliseconds if the tab draws none. */
+function nextFrame(cap = 100) {
   return new Promise((resolve) => {
     requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, 100);
+    setTimeout(resolve, cap);
   });
 }
 
@@ -208,11 +208,8 @@ let isFrameOverdue = false;
 function drawnFrame() {
   if (document.hidden || isFrameOverdue) return nextFrame();
   isFrameOverdue = true;
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => {
-      isFrameOverdue = false;
-      setTimeout(resolve);
-    });
-    setTimeout(resolve, LATE_FRAME_MS);
+  requestAnimationFrame(() => {
+    isFrameOverdue = false;
   });
+  return nextFrame(LATE_FRAME_MS);
 }
